@@ -1,0 +1,1 @@
+//! Test vectors for percent-decoders, and the parser of their TOML format.

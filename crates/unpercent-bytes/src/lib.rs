@@ -1,0 +1,1 @@
+//! Percent escapes to bytes and back, with SIMD and without std.

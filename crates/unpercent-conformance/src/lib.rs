@@ -1,0 +1,1 @@
+//! A conformance runner and differential fuzzer for percent-decoders in any language.

@@ -1,0 +1,1 @@
+//! Python 2's urllib.unquote, bug for bug.

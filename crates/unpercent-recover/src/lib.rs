@@ -1,0 +1,1 @@
+//! Charset detection for percent-encoded values, and repair of text that was decoded byte by byte.

@@ -1,0 +1,1 @@
+//! Exact and fast percent-decoding and encoding, in any web charset.
