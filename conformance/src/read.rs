@@ -1,0 +1,278 @@
+//! Turns vector files into a suite, enforcing the rules of the format.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use toml::Spanned;
+use toml::de::{DeTable, Deserializer};
+
+use crate::schema::{self, Name};
+use crate::value::Value;
+use crate::{Answer, Case, EncodeCase, Error, FORMAT, Suite};
+
+const VALUE_LIMIT_MIB: usize = 64;
+pub const SUITE_LIMIT_MIB: usize = 256;
+const PROFILE_LIMIT: usize = 100;
+const DECODE_ERRORS: [&str; 3] = ["malformed-escape", "invalid-text", "non-ascii"];
+
+type Sources = BTreeMap<Arc<str>, Arc<str>>;
+type Outcome = Result<Arc<[u8]>, Arc<str>>;
+
+/// Reads files, given by name and text, as one suite.
+pub fn suite<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Suite, Error> {
+    let mut reader = Reader::default();
+    for (name, text) in files {
+        reader.current = Place {
+            name,
+            text,
+            offset: 0,
+        };
+        reader.file()?;
+    }
+    Ok(reader.suite)
+}
+
+/// A position in a file. Lines are counted only if it is shown.
+#[derive(Clone, Copy, Default)]
+struct Place<'a> {
+    name: &'a str,
+    text: &'a str,
+    offset: usize,
+}
+
+impl fmt::Display for Place<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let before = self.text.bytes().take(self.offset);
+        let line = before.filter(|&byte| byte == b'\n').count() + 1;
+        write!(f, "{}:{line}", self.name)
+    }
+}
+
+#[derive(Default)]
+struct Reader<'a> {
+    suite: Suite,
+    current: Place<'a>,
+    /// Where each id and each explanation of a tag was first seen.
+    seen: HashMap<(&'static str, String), Place<'a>>,
+    expanded: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn place<T>(&self, item: &Spanned<T>) -> Place<'a> {
+        Place {
+            offset: item.span().start,
+            ..self.current
+        }
+    }
+
+    fn file(&mut self) -> Result<(), Error> {
+        let file = self.syntax()?;
+        if let Some(excess) = file.sources.keys().nth(PROFILE_LIMIT) {
+            let cause = format!("[sources] may name at most {PROFILE_LIMIT} profiles");
+            return Err(Error::new(self.place(excess), cause));
+        }
+        let sources: Sources = (file.sources.into_iter())
+            .map(|(profile, source)| (profile.into_inner().0.into(), source.into()))
+            .collect();
+        for case in file.case {
+            let case = self.case(case, &sources)?;
+            self.suite.cases.push(case);
+        }
+        for case in file.encode {
+            let case = self.encode_case(case)?;
+            self.suite.encode_cases.push(case);
+        }
+        for (name, tag) in file.tags {
+            let name = self.unique("tag", name)?;
+            self.suite.tags.insert(name, tag);
+        }
+        Ok(())
+    }
+
+    /// The version comes first: a newer file's unknown keys are not its fault.
+    fn syntax(&self) -> Result<schema::File, Error> {
+        let locate = |error: toml::de::Error| {
+            let offset = error.span().map_or(0, |span| span.start);
+            let place = Place {
+                offset,
+                ..self.current
+            };
+            Error::new(place, error.message())
+        };
+        let table = DeTable::parse(self.current.text).map_err(locate)?;
+        let Some(format) = table.get_ref().get("format") else {
+            let cause = format!("not a vector file: it must start with `format = {FORMAT}`");
+            return Err(Error::new(self.current, cause));
+        };
+        let version = (format.get_ref().as_integer())
+            .and_then(|number| u64::from_str_radix(number.as_str(), number.radix()).ok());
+        let cause = match version {
+            Some(version) if version > FORMAT.into() => format!(
+                "this file has format {version}, but this version of unpercent reads only \
+                 format {FORMAT}: upgrade it"
+            ),
+            Some(1..) => {
+                return Deserialize::deserialize(Deserializer::from(table)).map_err(locate);
+            }
+            _ => format!("`format` must be the number {FORMAT}"),
+        };
+        Err(Error::new(self.place(format), cause))
+    }
+
+    fn unique(&mut self, kind: &'static str, name: Spanned<Name>) -> Result<String, Error> {
+        let place = self.place(&name);
+        let name = name.into_inner().0;
+        match self.seen.insert((kind, name.clone()), place) {
+            None => Ok(name),
+            Some(first) => {
+                let cause = format!("the {kind} `{name}` is already defined at {first}");
+                Err(Error::new(place, cause))
+            }
+        }
+    }
+
+    fn bytes(&mut self, value: &Spanned<Value>) -> Result<Vec<u8>, Error> {
+        let size = value.get_ref().size();
+        self.expanded = self.expanded.saturating_add(size);
+        let cause = if size > VALUE_LIMIT_MIB << 20 {
+            format!("this value is longer than the limit of {VALUE_LIMIT_MIB} MiB")
+        } else if self.expanded > SUITE_LIMIT_MIB << 20 {
+            format!("the suite's inputs and outputs pass the limit of {SUITE_LIMIT_MIB} MiB")
+        } else {
+            return Ok(value.get_ref().expand());
+        };
+        Err(Error::new(self.place(value), cause))
+    }
+
+    fn outcome(
+        &mut self,
+        place: Place<'_>,
+        output: Option<Spanned<Value>>,
+        error: Option<Name>,
+    ) -> Result<Outcome, Error> {
+        match (output, error) {
+            (Some(output), None) => Ok(Ok(self.bytes(&output)?.into())),
+            (None, Some(error)) => Ok(Err(error.0.into())),
+            _ => Err(Error::new(
+                place,
+                "give exactly one of `output` and `error`",
+            )),
+        }
+    }
+
+    fn case(&mut self, case: schema::Case, sources: &Sources) -> Result<Case, Error> {
+        let case_place = self.place(&case.id);
+        let input = self.bytes(&case.input)?;
+        let mut unanswered = sources.clone();
+        self.claim(&case.skip, &mut unanswered, sources)?;
+
+        let mut entries = case.expect;
+        // The default takes what the others leave, wherever it is written.
+        entries.sort_by_key(|entry| entry.get_ref().profiles.is_none());
+        let mut answers = BTreeMap::new();
+        let mut has_default = false;
+        for entry in entries {
+            let place = self.place(&entry);
+            let entry = entry.into_inner();
+            let profiles = match entry.profiles.as_deref() {
+                Some([]) => return Err(Error::new(place, "`for` names no profile")),
+                Some(names) => self.claim(names, &mut unanswered, sources)?,
+                None if has_default => {
+                    return Err(Error::new(place, "only one answer may be without `for`"));
+                }
+                None => std::mem::take(&mut unanswered),
+            };
+            has_default = entry.profiles.is_none();
+            let result = self.outcome(place, entry.output, entry.error)?;
+            let own_source: Option<Arc<str>> = entry.source.map(Arc::from);
+            for (profile, source) in profiles {
+                let answer = Answer {
+                    result: result.clone(),
+                    at: entry.at,
+                    source: own_source.clone().unwrap_or(source),
+                };
+                check_answer(&profile, &answer, &input)
+                    .map_err(|cause| Error::new(place, cause))?;
+                answers.insert(profile, answer);
+            }
+        }
+        if let Some(profile) = unanswered.keys().next() {
+            let cause = format!("no answer for `{profile}`: give one, or name it in `skip`");
+            return Err(Error::new(case_place, cause));
+        }
+        if answers.is_empty() {
+            let cause = "this case answers for no profile in [sources]";
+            return Err(Error::new(case_place, cause));
+        }
+        Ok(Case {
+            id: self.unique("id", case.id)?,
+            why: case.why,
+            tags: case.tags.into_iter().map(|tag| tag.0).collect(),
+            input,
+            charset: case.charset.map(|name| name.0),
+            since: case.since.map_or(1, u32::from),
+            answers,
+        })
+    }
+
+    /// Takes the profiles `names` out of `unanswered`.
+    fn claim(
+        &self,
+        names: &[Spanned<Name>],
+        unanswered: &mut Sources,
+        sources: &Sources,
+    ) -> Result<Sources, Error> {
+        let claim_one = |name: &Spanned<Name>| {
+            let profile = name.get_ref().0.as_str();
+            unanswered.remove_entry(profile).ok_or_else(|| {
+                let fault = match sources.contains_key(profile) {
+                    true => "is named twice in this case",
+                    false => "is not in this file's [sources]",
+                };
+                Error::new(self.place(name), format!("the profile `{profile}` {fault}"))
+            })
+        };
+        names.iter().map(claim_one).collect()
+    }
+
+    fn encode_case(&mut self, case: schema::Encode) -> Result<EncodeCase, Error> {
+        let place = self.place(&case.id);
+        let input = String::from_utf8(self.bytes(&case.input)?)
+            .map_err(|_| Error::new(self.place(&case.input), "text to encode must be UTF-8"))?;
+        let result = self.outcome(place, case.output, case.error)?;
+        if result.as_ref().is_err_and(|error| &**error != "unmappable") {
+            let cause = "the only error of encoding is `unmappable`";
+            return Err(Error::new(place, cause));
+        }
+        Ok(EncodeCase {
+            id: self.unique("id", case.id)?,
+            why: case.why,
+            tags: case.tags.into_iter().map(|tag| tag.0).collect(),
+            input,
+            charset: case.charset.map(|name| name.0),
+            since: case.since.map_or(1, u32::from),
+            set: case.set.0,
+            ncr: case.ncr,
+            answer: Answer {
+                result,
+                at: None,
+                source: case.source.into(),
+            },
+        })
+    }
+}
+
+fn check_answer(profile: &str, answer: &Answer, input: &[u8]) -> Result<(), String> {
+    let is_exception = |error: &str| profile.starts_with("python2") && error.ends_with("Error");
+    match (answer.result(), answer.at) {
+        (Ok(_), Some(_)) => Err("`at` belongs with `error`, not with `output`".into()),
+        (Err(_), Some(at)) if at > input.len() => Err("`at` is past the end of the input".into()),
+        (Err(error), _) if !DECODE_ERRORS.contains(&error) && !is_exception(error) => Err(format!(
+            "`{error}` is no error of `{profile}`: use one of {}",
+            DECODE_ERRORS.join(", ")
+        )),
+        _ => Ok(()),
+    }
+}
