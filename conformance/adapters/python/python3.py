@@ -11,43 +11,49 @@ class Unsupported(Exception):
 
 
 def codec(charset: str) -> str:
+    if charset == "-":
+        return "utf-8"
     # Python's shift_jis, gbk and so on are not WHATWG's tables of those names.
     if charset in ("utf-8", "ascii", "latin-1") or charset.startswith("python:"):
         return charset.removeprefix("python:")
     raise Unsupported
 
 
-def wtf8(text: str) -> bytes:
-    return text.encode("utf-8", "surrogatepass")
-
-
-def form_value(data: bytes, charset: str) -> bytes:
-    if b"&" in data:
+def form_value(text: str, encoding: str) -> str:
+    if "&" in text:
         raise Unsupported
-    query = "k=" + data.decode()
-    return wtf8(parse_qsl(query, keep_blank_values=True, encoding=codec(charset))[0][1])
+    return parse_qsl("k=" + text, keep_blank_values=True, encoding=encoding)[0][1]
+
+
+def on_text(function: Callable[[str, str], str]) -> Callable[[bytes, str], bytes]:
+    def call(data: bytes, encoding: str) -> bytes:
+        try:
+            text = data.decode()
+        except UnicodeDecodeError:
+            raise Unsupported from None
+        return function(text, encoding).encode("utf-8", "surrogatepass")
+
+    return call
 
 
 ENTRY_POINTS: dict[str, Callable[[bytes, str], bytes]] = {
-    "unquote": lambda data, cs: wtf8(unquote(data.decode(), codec(cs))),
-    "unquote-strict": lambda data, cs: wtf8(
-        unquote(data.decode(), codec(cs), "strict")
-    ),
-    "unquote_plus": lambda data, cs: wtf8(unquote_plus(data.decode(), codec(cs))),
+    "unquote": on_text(unquote),
+    "unquote-strict": on_text(lambda text, encoding: unquote(text, encoding, "strict")),
+    "unquote_plus": on_text(unquote_plus),
     "unquote_to_bytes": lambda data, _: unquote_to_bytes(data),
-    "parse_qsl": form_value,
+    "parse_qsl": on_text(form_value),
 }
 
 name = sys.argv[1]
 decode = ENTRY_POINTS[name]
-rejection = UnicodeDecodeError if name == "unquote-strict" else ()
-print("ready", f"Python {name}", platform.python_version(), sep="\t", flush=True)
+rejections = (UnicodeDecodeError,) if name == "unquote-strict" else ()
+print(f"ready\tPython {name}\t{platform.python_version()}", flush=True)
 for line in sys.stdin:
     seq, data, charset = line.rstrip("\n").split("\t")
     try:
-        reply = "ok\t" + decode(bytes.fromhex(data), charset).hex()
+        reply = "ok\t" + decode(bytes.fromhex(data), codec(charset)).hex()
     except Unsupported:
         reply = "unsupported"
-    except rejection as error:
+    except rejections as error:
         reply = f"error\t{error}"
-    print(seq, reply, sep="\t", flush=True)
+    print(f"{seq}\t{reply}", flush=True)

@@ -1,0 +1,32 @@
+"""Adapter for CPython 2.7's urllib. The argument names the entry point."""
+
+import platform
+import sys
+from binascii import hexlify, unhexlify
+from urllib import unquote, unquote_plus  # type: ignore[attr-defined]
+
+
+def send(*fields):
+    # type: (str) -> None
+    sys.stdout.write("\t".join(fields) + "\n")
+    sys.stdout.flush()
+
+
+name = sys.argv[1]
+decode, takes_text = {
+    "unquote-str": (unquote, False),
+    "unquote-unicode": (unquote, True),
+    "unquote_plus-str": (unquote_plus, False),
+}[name]
+
+send("ready", "Python " + name, platform.python_version())
+# Iterating over the file itself would read ahead, and wait for cases not yet sent.
+for line in iter(sys.stdin.readline, ""):
+    seq, digits, charset = line.rstrip("\n").split("\t")
+    data = unhexlify(digits)
+    text = data.decode("utf-8", "replace")
+    if charset not in ("-", "utf-8") or (takes_text and text.encode("utf-8") != data):
+        send(seq, "unsupported")
+        continue
+    output = decode(text).encode("utf-8") if takes_text else decode(data)
+    send(seq, "ok", hexlify(output).decode("ascii"))
