@@ -1,0 +1,120 @@
+//! 64 lanes, on x86-64 since Ice Lake and Zen 4. VBMI2 brings the compress instruction, and rules
+//! out the earlier CPUs that lower their clock for 512-bit work.
+
+use core::arch::x86_64::*;
+
+use super::generic::Generic;
+use super::vector::{Vector, lanewise, low_bits};
+use crate::kernel::{Table, table};
+
+cpufeatures::new!(
+    cpu,
+    "avx512f",
+    "avx512bw",
+    "avx512vbmi2",
+    "bmi1",
+    "bmi2",
+    "popcnt"
+);
+
+pub(super) static TABLE: Table = table!(
+    "avx512",
+    Generic<Avx512>,
+    cpu::get,
+    #[target_feature(enable = "avx512f,avx512bw,avx512vbmi2,bmi1,bmi2,popcnt")]
+);
+
+#[derive(Clone, Copy)]
+struct Avx512(__m512i);
+
+// SAFETY: each method is its intrinsics. In each block the instructions are proved by `self`, or
+// vouched for by the caller, who also vouches for the pointers. A masked load or store touches
+// only the lanes of its mask.
+#[allow(clippy::undocumented_unsafe_blocks)]
+unsafe impl Vector for Avx512 {
+    const LANES: usize = 64;
+    type Mask = u64;
+
+    #[inline(always)]
+    unsafe fn splat(byte: u8) -> Self {
+        Self(unsafe { _mm512_set1_epi8(byte as i8) })
+    }
+
+    #[inline(always)]
+    unsafe fn load(from: *const u8) -> Self {
+        Self(unsafe { _mm512_loadu_si512(from.cast()) })
+    }
+
+    #[inline(always)]
+    unsafe fn load_tail(tail: &[u8]) -> [Self; 3] {
+        let start = tail.as_ptr().cast::<i8>();
+        unsafe {
+            let after_first = _bzhi_u64(u64::MAX, tail.len() as u32 - 1);
+            [
+                Self(_mm512_maskz_loadu_epi8(low_bits(tail.len().min(64)), start)),
+                Self(_mm512_maskz_loadu_epi8(after_first, start.wrapping_add(1))),
+                Self(_mm512_maskz_loadu_epi8(
+                    after_first >> 1,
+                    start.wrapping_add(2),
+                )),
+            ]
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn store(self, to: *mut u8) {
+        unsafe { _mm512_storeu_si512(to.cast(), self.0) }
+    }
+
+    #[inline(always)]
+    unsafe fn store_lanes(self, lanes: u64, to: *mut u8) -> usize {
+        let count = lanes.count_ones();
+        // Two steps, since compressing straight to memory is microcoded on Zen 4.
+        unsafe {
+            let packed = _mm512_maskz_compress_epi8(lanes, self.0);
+            _mm512_mask_storeu_epi8(to.cast(), _bzhi_u64(u64::MAX, count), packed);
+        }
+        count as usize
+    }
+
+    lanewise! {
+        and: _mm512_and_si512,
+        or: _mm512_or_si512,
+        xor: _mm512_xor_si512,
+        min: _mm512_min_epu8,
+        wrapping_sub: _mm512_sub_epi8,
+        saturating_add: _mm512_adds_epu8,
+        saturating_sub: _mm512_subs_epu8,
+    }
+
+    #[inline(always)]
+    fn times_16(self) -> Self {
+        Self(unsafe { _mm512_slli_epi16::<4>(self.0) })
+    }
+
+    #[inline(always)]
+    fn shift_right_4(self) -> Self {
+        Self(unsafe { _mm512_srli_epi16::<4>(self.0) })
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: &[u8; 16]) -> Self {
+        let table = unsafe { _mm512_broadcast_i32x4(_mm_loadu_si128(table.as_ptr().cast())) };
+        Self(unsafe { _mm512_shuffle_epi8(table, self.0) })
+    }
+
+    #[inline(always)]
+    fn eq(self, other: Self) -> u64 {
+        unsafe { _mm512_cmpeq_epi8_mask(self.0, other.0) }
+    }
+
+    #[inline(always)]
+    fn blend(self, mask: u64, other: Self) -> Self {
+        Self(unsafe { _mm512_mask_blend_epi8(mask, self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn bits(mask: u64) -> u64 {
+        mask
+    }
+}
