@@ -1,0 +1,138 @@
+//! The charsets and their canonical names.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use encoding_rs::Encoding;
+
+use crate::codec::{Codec, Iso2022Jp, Python};
+use crate::converter::Converter;
+use crate::kept::Kept;
+use crate::{Error, ErrorKind};
+
+/// A table from bytes to characters, with its way of recovering from bad bytes.
+///
+/// These are the WHATWG encodings that a URL can be in; the real `ascii` and `latin-1`, which
+/// WHATWG takes for windows-1252; and three tables of CPython that differ from WHATWG's. A byte
+/// order mark is always text: it is neither dropped nor does it change the charset.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Charset(u8);
+
+macro_rules! charsets {
+    ($($constant:ident: $name:literal, $codec:expr;)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Index { $($constant),* }
+
+        static CHARSETS: &[(&str, Codec)] = &[$(($name, $codec)),*];
+
+        impl Charset {$(
+            #[doc = concat!("`", $name, "`")]
+            pub const $constant: Self = Self(Index::$constant as u8);
+        )*}
+    };
+}
+
+charsets! {
+    UTF_8: "utf-8", Codec::Utf8;
+    ASCII: "ascii", Codec::Ascii;
+    LATIN_1: "latin-1", Codec::Latin1;
+    ISO_2022_JP: "iso-2022-jp", Codec::Iso2022Jp(Iso2022Jp::START);
+    BIG5: "big5", Codec::Whatwg(&encoding_rs::BIG5_INIT);
+    EUC_JP: "euc-jp", Codec::Whatwg(&encoding_rs::EUC_JP_INIT);
+    EUC_KR: "euc-kr", Codec::Whatwg(&encoding_rs::EUC_KR_INIT);
+    GB18030: "gb18030", Codec::Whatwg(&encoding_rs::GB18030_INIT);
+    GBK: "gbk", Codec::Whatwg(&encoding_rs::GBK_INIT);
+    IBM866: "ibm866", Codec::Whatwg(&encoding_rs::IBM866_INIT);
+    ISO_8859_2: "iso-8859-2", Codec::Whatwg(&encoding_rs::ISO_8859_2_INIT);
+    ISO_8859_3: "iso-8859-3", Codec::Whatwg(&encoding_rs::ISO_8859_3_INIT);
+    ISO_8859_4: "iso-8859-4", Codec::Whatwg(&encoding_rs::ISO_8859_4_INIT);
+    ISO_8859_5: "iso-8859-5", Codec::Whatwg(&encoding_rs::ISO_8859_5_INIT);
+    ISO_8859_6: "iso-8859-6", Codec::Whatwg(&encoding_rs::ISO_8859_6_INIT);
+    ISO_8859_7: "iso-8859-7", Codec::Whatwg(&encoding_rs::ISO_8859_7_INIT);
+    ISO_8859_8: "iso-8859-8", Codec::Whatwg(&encoding_rs::ISO_8859_8_INIT);
+    ISO_8859_8_I: "iso-8859-8-i", Codec::Whatwg(&encoding_rs::ISO_8859_8_I_INIT);
+    ISO_8859_10: "iso-8859-10", Codec::Whatwg(&encoding_rs::ISO_8859_10_INIT);
+    ISO_8859_13: "iso-8859-13", Codec::Whatwg(&encoding_rs::ISO_8859_13_INIT);
+    ISO_8859_14: "iso-8859-14", Codec::Whatwg(&encoding_rs::ISO_8859_14_INIT);
+    ISO_8859_15: "iso-8859-15", Codec::Whatwg(&encoding_rs::ISO_8859_15_INIT);
+    ISO_8859_16: "iso-8859-16", Codec::Whatwg(&encoding_rs::ISO_8859_16_INIT);
+    KOI8_R: "koi8-r", Codec::Whatwg(&encoding_rs::KOI8_R_INIT);
+    KOI8_U: "koi8-u", Codec::Whatwg(&encoding_rs::KOI8_U_INIT);
+    MACINTOSH: "macintosh", Codec::Whatwg(&encoding_rs::MACINTOSH_INIT);
+    SHIFT_JIS: "shift_jis", Codec::Whatwg(&encoding_rs::SHIFT_JIS_INIT);
+    WINDOWS_874: "windows-874", Codec::Whatwg(&encoding_rs::WINDOWS_874_INIT);
+    WINDOWS_1250: "windows-1250", Codec::Whatwg(&encoding_rs::WINDOWS_1250_INIT);
+    WINDOWS_1251: "windows-1251", Codec::Whatwg(&encoding_rs::WINDOWS_1251_INIT);
+    WINDOWS_1252: "windows-1252", Codec::Whatwg(&encoding_rs::WINDOWS_1252_INIT);
+    WINDOWS_1253: "windows-1253", Codec::Whatwg(&encoding_rs::WINDOWS_1253_INIT);
+    WINDOWS_1254: "windows-1254", Codec::Whatwg(&encoding_rs::WINDOWS_1254_INIT);
+    WINDOWS_1255: "windows-1255", Codec::Whatwg(&encoding_rs::WINDOWS_1255_INIT);
+    WINDOWS_1256: "windows-1256", Codec::Whatwg(&encoding_rs::WINDOWS_1256_INIT);
+    WINDOWS_1257: "windows-1257", Codec::Whatwg(&encoding_rs::WINDOWS_1257_INIT);
+    WINDOWS_1258: "windows-1258", Codec::Whatwg(&encoding_rs::WINDOWS_1258_INIT);
+    X_MAC_CYRILLIC: "x-mac-cyrillic", Codec::Whatwg(&encoding_rs::X_MAC_CYRILLIC_INIT);
+    X_USER_DEFINED: "x-user-defined", Codec::Whatwg(&encoding_rs::X_USER_DEFINED_INIT);
+    PYTHON_SHIFT_JIS: "python:shift_jis", Codec::Python(Python::ShiftJis);
+    PYTHON_CP932: "python:cp932", Codec::Python(Python::Cp932);
+    PYTHON_EUC_JP: "python:euc_jp", Codec::Python(Python::EucJp);
+}
+
+impl Charset {
+    /// Every charset.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        (0..CHARSETS.len() as u8).map(Self)
+    }
+
+    /// The canonical name, which vectors and adapters see.
+    pub fn name(self) -> &'static str {
+        CHARSETS[usize::from(self.0)].0
+    }
+
+    /// The same table in encoding_rs, if it has it.
+    pub fn encoding(self) -> Option<&'static Encoding> {
+        match self.codec() {
+            Codec::Utf8 => Some(encoding_rs::UTF_8),
+            Codec::Iso2022Jp(_) => Some(encoding_rs::ISO_2022_JP),
+            Codec::Whatwg(encoding) => Some(encoding),
+            Codec::Ascii | Codec::Latin1 | Codec::Python(_) => None,
+        }
+    }
+
+    /// Decodes plain bytes, in which `%` is only a percent sign. Borrows when nothing changes.
+    ///
+    /// # Errors
+    ///
+    /// The first sequence that is no character.
+    pub fn decode(self, bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
+        let mut converter = Converter::new(self, Kept::NOTHING);
+        if let Some(text) = converter.unchanged(bytes) {
+            return Ok(Cow::Borrowed(text));
+        }
+        let mut text = String::with_capacity(bytes.len());
+        let refuse = |_, range, _: &mut _| Err(Error::new(ErrorKind::InvalidText, range, self));
+        converter.convert(bytes, true, &mut text, refuse)?;
+        Ok(Cow::Owned(text))
+    }
+
+    pub(crate) fn codec(self) -> Codec {
+        CHARSETS[usize::from(self.0)].1
+    }
+}
+
+impl Default for Charset {
+    fn default() -> Self {
+        Self::UTF_8
+    }
+}
+
+impl fmt::Display for Charset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl fmt::Debug for Charset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Charset({self})")
+    }
+}

@@ -1,0 +1,181 @@
+//! Text to escapes, in any charset.
+
+use std::borrow::Cow;
+
+use encoding_rs::EncoderResult;
+use unpercent_bytes::EncodeSet;
+
+use crate::codec::{Codec, Unit};
+use crate::{Charset, Error, ErrorKind};
+
+/// Encodes text in a charset and escapes the bytes: WHATWG's "percent-encode after encoding".
+///
+/// ```
+/// use unpercent_charset::{Charset, Encoder};
+///
+/// let encoder = Encoder::new(Charset::SHIFT_JIS);
+/// assert_eq!(encoder.encode("テスト")?, "%83e%83X%83g");
+/// assert_eq!(encoder.encode("Cæsar").unwrap_err().range(), 1..3);
+/// assert_eq!(encoder.character_references(true).encode("æ")?, "%26%23230%3B");
+/// # Ok::<(), unpercent_charset::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Encoder {
+    charset: Charset,
+    escaper: unpercent_bytes::Encoder,
+    character_references: bool,
+}
+
+impl Encoder {
+    /// An encoder for [`EncodeSet::UNRESERVED`] that refuses what would not decode back.
+    pub const fn new(charset: Charset) -> Self {
+        Self {
+            charset,
+            escaper: unpercent_bytes::Encoder::new(),
+            character_references: false,
+        }
+    }
+
+    /// The set of bytes to escape.
+    pub const fn set(mut self, set: EncodeSet) -> Self {
+        self.escaper = self.escaper.set(set);
+        self
+    }
+
+    /// Whether to do as a browser does, and never fail. A character that the charset lacks becomes
+    /// `&#N;`, escaped, and a few become their look-alikes, such as `¥` a backslash in Shift_JIS.
+    pub const fn character_references(mut self, character_references: bool) -> Self {
+        self.character_references = character_references;
+        self
+    }
+
+    /// Encodes `text`. Borrows when nothing changes.
+    ///
+    /// # Errors
+    ///
+    /// The first character that the charset lacks.
+    #[inline]
+    pub fn encode<'a>(&self, text: &'a str) -> Result<Cow<'a, str>, Error> {
+        if self.is_own_encoding(text) {
+            return Ok(self.escaper.encode(text.as_bytes()));
+        }
+        let mut out = String::with_capacity(text.len());
+        self.encode_into(text, &mut out)?;
+        Ok(if out == text {
+            Cow::Borrowed(text)
+        } else {
+            Cow::Owned(out)
+        })
+    }
+
+    /// Appends the encoded `text` to `out`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`encode`](Self::encode). Nothing has then been appended.
+    pub fn encode_into(&self, text: &str, out: &mut String) -> Result<(), Error> {
+        if self.is_own_encoding(text) {
+            self.escaper.encode_into(text.as_bytes(), out);
+            return Ok(());
+        }
+        let start = out.len();
+        let mut writer = Writer::new(self.charset);
+        for (at, c) in text.char_indices() {
+            match (writer.write(c), self.character_references) {
+                (Written::Itself, _) | (Written::LookAlike, true) => {}
+                (Written::Nothing(stand_in), true) => {
+                    self.escaper.encode_into(&writer.bytes, out);
+                    writer.bytes.clear();
+                    out.push_str(&format!("%26%23{}%3B", u32::from(stand_in)));
+                }
+                (Written::LookAlike | Written::Nothing(_), false) => {
+                    out.truncate(start);
+                    return Err(Error::new(
+                        ErrorKind::Unmappable(c),
+                        at..at + c.len_utf8(),
+                        self.charset,
+                    ));
+                }
+            }
+        }
+        self.escaper.encode_into(&writer.finish(), out);
+        Ok(())
+    }
+
+    fn is_own_encoding(&self, text: &str) -> bool {
+        self.charset == Charset::UTF_8 || (self.charset.codec().keeps_ascii() && text.is_ascii())
+    }
+}
+
+enum Written {
+    Itself,
+    /// Bytes that decode as another character.
+    LookAlike,
+    /// No bytes for it. A browser would name this character instead.
+    Nothing(char),
+}
+
+/// Characters to a charset's bytes.
+struct Writer {
+    bytes: Vec<u8>,
+    encoder: Option<encoding_rs::Encoder>,
+    /// Reads back what `encoder` writes, since it does not tell a look-alike from the real thing.
+    codec: Codec,
+}
+
+impl Writer {
+    fn new(charset: Charset) -> Self {
+        let encoder = charset.encoding().map(|encoding| encoding.new_encoder());
+        Self {
+            bytes: Vec::new(),
+            encoder,
+            codec: charset.codec(),
+        }
+    }
+
+    fn write(&mut self, c: char) -> Written {
+        match (self.codec, u8::try_from(c)) {
+            (Codec::Latin1, Ok(byte)) => self.bytes.push(byte),
+            (codec, Ok(byte @ ..0x80)) if codec.keeps_ascii() => self.bytes.push(byte),
+            (Codec::Python(table), _) => match table.code(c) {
+                Some(code) => self.bytes.extend_from_slice(code),
+                None => return Written::Nothing(c),
+            },
+            _ => return self.write_whatwg(c),
+        }
+        Written::Itself
+    }
+
+    fn write_whatwg(&mut self, c: char) -> Written {
+        let start = self.bytes.len();
+        let result = self.run_encoder(c.encode_utf8(&mut [0; 4]), false);
+        let mut read_back = None;
+        let mut rest = &self.bytes[start..];
+        while !rest.is_empty() {
+            let (unit, len) = self.codec.next(rest);
+            (read_back, rest) = (Some(unit), &rest[len..]);
+        }
+        match result {
+            None => Written::Nothing(c),
+            Some(EncoderResult::Unmappable(stand_in)) => Written::Nothing(stand_in),
+            _ if read_back == Some(Unit::Char(c)) => Written::Itself,
+            _ => Written::LookAlike,
+        }
+    }
+
+    /// Lets ISO-2022-JP shift back to ASCII.
+    fn finish(mut self) -> Vec<u8> {
+        self.run_encoder("", true);
+        self.bytes
+    }
+
+    fn run_encoder(&mut self, text: &str, last: bool) -> Option<EncoderResult> {
+        let mut buffer = [0; 16];
+        let encoder = self.encoder.as_mut()?;
+        let (result, _, written) =
+            encoder.encode_from_utf8_without_replacement(text, &mut buffer, last);
+        self.bytes.extend_from_slice(&buffer[..written]);
+        Some(result)
+    }
+}

@@ -1,0 +1,226 @@
+//! The one engine behind every text decoder.
+//!
+//! Input alternates between literal text, which is copied, and stretches, which are unescaped and
+//! then converted. Only a gap in a stretch's text is traced back to the input.
+//!
+//! Nothing of a character is remembered between calls. What more input could change is left unread,
+//! and the caller hands it in again, so one code path serves whole and split input alike.
+
+use std::ops::Range;
+
+use unpercent_bytes::{ByteSet, input_offset, unfinished_escape};
+
+use crate::codec::{Unit, utf8};
+use crate::converter::{Converter, Gap};
+use crate::policy::Policy;
+use crate::{Decoder, Error, ErrorKind, Literals, utf16_escape};
+
+/// How much input is worked on at once, so that it stays in the cache between passes.
+const WINDOW: usize = 16 * 1024;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Engine {
+    pub(crate) policy: Policy,
+    converter: Converter,
+    unescaper: unpercent_bytes::Decoder,
+    triggers: ByteSet,
+    unescaped: Vec<u8>,
+}
+
+/// How far a step got.
+enum Progress {
+    Read(usize),
+    /// It read this much, and the rest depends on input that is still to come.
+    Waits(usize),
+}
+
+impl Engine {
+    pub(crate) fn new(options: &Decoder) -> Self {
+        Self {
+            policy: Policy::new(options),
+            converter: Converter::new(options.charset, options.kept),
+            unescaper: options.unescaper(),
+            triggers: Self::triggers(options),
+            unescaped: Vec::new(),
+        }
+    }
+
+    /// The bytes that end literal text. The ASCII before them is whole characters, so a stretch
+    /// may as well start here.
+    pub(crate) fn triggers(options: &Decoder) -> ByteSet {
+        let ascii = match (options.charset.codec().keeps_ascii(), options.plus_as_space) {
+            (false, _) => const { ByteSet::range(0, 0x7F) },
+            (true, true) => const { ByteSet::of(b"%+") },
+            (true, false) => const { ByteSet::of(b"%") },
+        };
+        match options.literals {
+            Literals::Utf8 => ascii,
+            Literals::Raw | Literals::Refused => ascii.union(ByteSet::NON_ASCII),
+        }
+    }
+
+    pub(crate) fn restart(&mut self) {
+        self.converter.codec.restart();
+    }
+
+    /// Decodes `input` and returns how much of it was read: all of it, if it is the `last`.
+    pub(crate) fn feed(
+        &mut self,
+        input: &[u8],
+        last: bool,
+        out: &mut String,
+    ) -> Result<usize, Error> {
+        let mut at = 0;
+        while at < input.len() {
+            let end = input.len().min(at + WINDOW);
+            let is_rest = end == input.len();
+            match self
+                .step(&input[at..end], last && is_rest, out)
+                .map_err(|error| error.after(at))?
+            {
+                Progress::Waits(read) if is_rest => return Ok(at + read),
+                Progress::Read(read) | Progress::Waits(read) => at += read,
+            }
+        }
+        Ok(at)
+    }
+
+    fn step(&mut self, input: &[u8], last: bool, out: &mut String) -> Result<Progress, Error> {
+        let options = &self.policy.options;
+        let trigger = self.triggers.find(input).unwrap_or(input.len());
+        if trigger > 0 {
+            self.restart();
+            return self.literal_text(&input[..trigger], last || trigger < input.len(), out);
+        }
+        if options.literals == Literals::Refused && !input[0].is_ascii() {
+            return match utf8::next(input) {
+                (Unit::Unfinished, _) if !last => Ok(Progress::Waits(0)),
+                (_, len) => Err(self.policy.error(ErrorKind::NonAscii, 0..len)),
+            };
+        }
+        match self.stretch_end(input, last) {
+            (0, Some((Unit::Unfinished, _))) => Ok(Progress::Waits(0)),
+            (0, Some((unit, len))) => {
+                self.restart();
+                match unit {
+                    Unit::Char(c) if self.policy.options.kept.contains(c) => {
+                        self.policy.keep(&input[..len], out)
+                    }
+                    Unit::Char(c) => out.push(c),
+                    _ => self
+                        .policy
+                        .recover(ErrorKind::InvalidText, input, 0..len, out)?,
+                }
+                Ok(Progress::Read(len))
+            }
+            (end, Some((Unit::Unfinished, _))) => self.stretch(&input[..end], false, out),
+            (end, _) => self.stretch(&input[..end], last || end < input.len(), out),
+        }
+    }
+
+    fn literal_text(
+        &mut self,
+        input: &[u8],
+        last: bool,
+        out: &mut String,
+    ) -> Result<Progress, Error> {
+        let mut at = 0;
+        loop {
+            let text = utf8::valid_prefix(&input[at..]);
+            out.push_str(text);
+            at += text.len();
+            if at == input.len() {
+                return Ok(Progress::Read(at));
+            }
+            let (unit, len) = utf8::next(&input[at..]);
+            if unit == Unit::Unfinished && !last {
+                return Ok(Progress::Waits(at));
+            }
+            self.policy
+                .recover(ErrorKind::InvalidInput, input, at..at + len, out)?;
+            at += len;
+        }
+    }
+
+    /// Where the stretch that starts `input` ends, and the `%uXXXX` there if that is what ends it.
+    fn stretch_end(&self, input: &[u8], last: bool) -> (usize, Option<(Unit, usize)>) {
+        let options = &self.policy.options;
+        let mut ends = match options.literals {
+            Literals::Raw => ByteSet::EMPTY,
+            Literals::Utf8 | Literals::Refused => ByteSet::NON_ASCII,
+        };
+        if options.utf16_escapes {
+            ends = ends.union(const { ByteSet::of(b"u") });
+        }
+        let mut from = 0;
+        while let Some(found) = ends.find(&input[from..]) {
+            let at = from + found;
+            if input[at] != b'u' {
+                return (at, None);
+            }
+            if let Some(percent) = at.checked_sub(1)
+                && let Some(escape) = utf16_escape::next(&input[percent..], last)
+            {
+                return (percent, Some(escape));
+            }
+            from = at + 1;
+        }
+        (input.len(), None)
+    }
+
+    fn stretch(&mut self, input: &[u8], last: bool, out: &mut String) -> Result<Progress, Error> {
+        let settled = if last {
+            input
+        } else {
+            &input[..input.len() - unfinished_escape(input)]
+        };
+        self.unescaped.clear();
+        let malformed = self
+            .unescaper
+            .decode_into(settled, &mut self.unescaped)
+            .err();
+
+        let mut cursor = Cursor {
+            input: settled,
+            spelled: 0,
+            unescaped: 0,
+        };
+        let fill = |gap, bytes: Range<usize>, out: &mut String| {
+            let range = cursor.seek(bytes.start)..cursor.seek(bytes.end);
+            match gap {
+                Gap::Kept => self.policy.keep(&settled[range], out),
+                Gap::Invalid => self
+                    .policy
+                    .recover(ErrorKind::InvalidText, settled, range, out)?,
+            }
+            Ok(())
+        };
+        let used =
+            self.converter
+                .convert(&self.unescaped, last && malformed.is_none(), out, fill)?;
+
+        match malformed {
+            Some(malformed) => Err(self
+                .policy
+                .error(ErrorKind::MalformedEscape, malformed.range())),
+            None if last => Ok(Progress::Read(input.len())),
+            None if used == self.unescaped.len() => Ok(Progress::Waits(settled.len())),
+            None => Ok(Progress::Waits(cursor.seek(used))),
+        }
+    }
+}
+
+/// Traces rising offsets in the unescaped bytes back to the input, in one pass for all of them.
+struct Cursor<'a> {
+    input: &'a [u8],
+    spelled: usize,
+    unescaped: usize,
+}
+
+impl Cursor<'_> {
+    fn seek(&mut self, unescaped: usize) -> usize {
+        self.spelled += input_offset(&self.input[self.spelled..], unescaped - self.unescaped);
+        self.unescaped = unescaped;
+        self.spelled
+    }
+}

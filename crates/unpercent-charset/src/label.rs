@@ -1,0 +1,170 @@
+//! From what people type to a charset.
+
+use std::str::FromStr;
+
+use encoding_rs::Encoding;
+
+use crate::Charset;
+
+/// Python's names that are no WHATWG label, and the labels that WHATWG gives to windows-1252 but
+/// that mean ASCII. All are [`squashed`].
+const ALIASES: [(Charset, &str); 16] = [
+    (Charset::UTF_8, "u8 utf cp65001"),
+    (
+        Charset::ASCII,
+        "usascii us 646 cp367 ibm367 csascii iso646us isoir6 ansix341968 ansix341986",
+    ),
+    (Charset::LATIN_1, "latin 8859 iso8859"),
+    (Charset::SHIFT_JIS, "cp932 932 mskanji"),
+    (Charset::EUC_JP, "ujis"),
+    (
+        Charset::GBK,
+        "cp936 936 ms936 euccn eucgb2312cn gb231280 gb23121980",
+    ),
+    (Charset::GB18030, "gb180302000"),
+    (Charset::BIG5, "cp950 950 ms950 big5tw big5hkscs hkscs"),
+    (Charset::EUC_KR, "cp949 949 ms949 uhc ksx1001 ksc56011987"),
+    (Charset::WINDOWS_874, "cp874 874 tis620 thai"),
+    (Charset::MACINTOSH, "macroman"),
+    (Charset::X_MAC_CYRILLIC, "maccyrillic"),
+    (Charset::ISO_8859_13, "latin7 l7"),
+    (Charset::ISO_8859_14, "latin8 l8"),
+    (Charset::ISO_8859_15, "latin9"),
+    (Charset::ISO_8859_16, "latin10 l10"),
+];
+
+/// The names of Shift_JIS that Python takes for Microsoft's variant.
+const PYTHON_CP932: [&str; 5] = ["cp932", "932", "ms932", "mskanji", "windows31j"];
+
+/// No label is as long. A longer one is cut, so that a mistake costs no time and fills no screen.
+const LONGEST_LABEL: usize = 48;
+
+/// A label that names no charset.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(transparent)]
+pub struct LabelError(Cause);
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+enum Cause {
+    #[error("unknown charset {0:?}; the nearest is `{1}`")]
+    Unknown(String, Charset),
+    #[error("{0:?} is refused: URLs are never in UTF-16 or UTF-32, and such pages send UTF-8")]
+    Wide(String),
+    #[error("{0:?} is refused: it is WHATWG's `replacement` encoding, which URLs never use")]
+    Replacement(String),
+}
+
+impl LabelError {
+    /// The charset with the most similar name, if the label is unknown rather than refused.
+    pub fn suggestion(&self) -> Option<Charset> {
+        match self.0 {
+            Cause::Unknown(_, nearest) => Some(nearest),
+            Cause::Wide(_) | Cause::Replacement(_) => None,
+        }
+    }
+}
+
+impl Charset {
+    /// The charset that a canonical name, a WHATWG label or Python's spelling names, in any case.
+    ///
+    /// ```
+    /// use unpercent_charset::Charset;
+    ///
+    /// assert_eq!(Charset::from_label("CP932"), Ok(Charset::SHIFT_JIS));
+    /// assert_eq!(Charset::from_label("iso-8859-1"), Ok(Charset::LATIN_1));
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// An unknown label, or one of an encoding that URLs never use.
+    pub fn from_label(label: &str) -> Result<Self, LabelError> {
+        if let Some(charset) = Self::all().find(|charset| charset.name() == label) {
+            return Ok(charset);
+        }
+        let label: String = label.trim_ascii().chars().take(LONGEST_LABEL).collect();
+        let key = squashed(&label);
+        if let Some((_, charset)) = names().find(|(name, _)| *name == key) {
+            return Ok(charset);
+        }
+        let spellings = [
+            label.clone(),
+            label.replace('_', "-"),
+            key.clone(),
+            format!("cp{key}"),
+        ];
+        let encoding = spellings
+            .iter()
+            .find_map(|label| Encoding::for_label(label.as_bytes()));
+        if encoding == Some(encoding_rs::WINDOWS_1252) && !key.contains("1252") {
+            return Ok(Self::LATIN_1);
+        }
+        let cause = match encoding {
+            Some(encoding) => match Self::all().find(|known| known.encoding() == Some(encoding)) {
+                Some(charset) => return Ok(charset),
+                None if encoding == encoding_rs::REPLACEMENT => Cause::Replacement(label),
+                None => Cause::Wide(label),
+            },
+            None if key.starts_with("utf16") || key.starts_with("utf32") => Cause::Wide(label),
+            None => Cause::Unknown(label, nearest(&key)),
+        };
+        Err(LabelError(cause))
+    }
+
+    /// Like [`from_label`](Self::from_label), but means Python's table where we have it.
+    ///
+    /// ```
+    /// use unpercent_charset::Charset;
+    ///
+    /// assert_eq!(Charset::from_python_label("sjis"), Ok(Charset::PYTHON_SHIFT_JIS));
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`from_label`](Self::from_label).
+    pub fn from_python_label(label: &str) -> Result<Self, LabelError> {
+        Ok(match Self::from_label(label)? {
+            Self::SHIFT_JIS if PYTHON_CP932.contains(&&*squashed(label)) => Self::PYTHON_CP932,
+            Self::SHIFT_JIS => Self::PYTHON_SHIFT_JIS,
+            Self::EUC_JP => Self::PYTHON_EUC_JP,
+            charset => charset,
+        })
+    }
+}
+
+impl FromStr for Charset {
+    type Err = LabelError;
+
+    fn from_str(label: &str) -> Result<Self, LabelError> {
+        Self::from_label(label)
+    }
+}
+
+/// In lower case and without the signs that people put between the words.
+fn squashed(label: &str) -> String {
+    label
+        .trim_ascii()
+        .replace(['-', '_', ' ', '.', ':'], "")
+        .to_ascii_lowercase()
+}
+
+fn names() -> impl Iterator<Item = (String, Charset)> {
+    let canonical = Charset::all().map(|charset| (squashed(charset.name()), charset));
+    let aliases = ALIASES
+        .into_iter()
+        .flat_map(|(charset, names)| names.split(' ').map(move |name| (name.to_owned(), charset)));
+    canonical.chain(aliases)
+}
+
+fn nearest(key: &str) -> Charset {
+    let common_labels = [
+        ("sjis".to_owned(), Charset::SHIFT_JIS),
+        ("cp1252".to_owned(), Charset::WINDOWS_1252),
+    ];
+    let unlikeness = |name: &str| 1.0 - strsim::normalized_damerau_levenshtein(key, name);
+    let candidates = names()
+        .chain(common_labels)
+        .map(|(name, charset)| (unlikeness(&name), charset));
+    candidates
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map_or(Charset::UTF_8, |(_, charset)| charset)
+}
