@@ -1,0 +1,140 @@
+//! Named ways of decoding.
+
+mod java;
+mod table;
+mod unescape;
+
+use std::fmt;
+use std::str::FromStr;
+
+pub use table::Profile;
+use table::{DEFINITIONS, Definition, Method};
+
+use crate::{Charset, Decoder, Error, ErrorKind, LabelError, Output, Rejection, bytes};
+
+impl Profile {
+    /// Its name on the command line and in vectors.
+    pub fn name(self) -> &'static str {
+        self.definition().name
+    }
+
+    /// What it does, in one line.
+    pub fn summary(self) -> &'static str {
+        self.definition().summary
+    }
+
+    /// The charset that it uses unless given another; `None` if it takes no charset.
+    pub fn default_charset(self) -> Option<Charset> {
+        self.definition().default_charset
+    }
+
+    /// Whether it decodes text to text, rather than bytes to bytes.
+    pub fn takes_text(self) -> bool {
+        matches!(
+            self.definition().method,
+            Method::Text(_) | Method::OwnText(_)
+        )
+    }
+
+    /// The charset that a user of this profile means by `label`: in one of Python's, Python's
+    /// table where we have it.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Charset::from_label`].
+    pub fn charset(self, label: &str) -> Result<Charset, LabelError> {
+        match self.name().starts_with("python") {
+            true => Charset::from_python_label(label),
+            false => Charset::from_label(label),
+        }
+    }
+
+    /// Decodes `input`, which is `&str` or bytes. Without a `charset` the default is used, and a
+    /// profile that takes none ignores it.
+    ///
+    /// # Errors
+    ///
+    /// What the profile refuses, and for one that [takes text](Self::takes_text), input that is
+    /// not UTF-8.
+    pub fn decode(
+        self,
+        input: &(impl AsRef<[u8]> + ?Sized),
+        charset: Option<Charset>,
+    ) -> Result<Output<'_>, Rejection> {
+        let input = input.as_ref();
+        let charset = self
+            .default_charset()
+            .map_or(Charset::UTF_8, |default| charset.unwrap_or(default));
+        match &self.definition().method {
+            Method::Bytes(decoder) => Ok(Output::Bytes(decoder.decode(input)?)),
+            Method::OwnBytes(decode) => Ok(Output::Bytes(decode(input).into())),
+            Method::Text(decoder) => Ok(Output::Text(
+                decoder.charset(charset).decode(as_text(input)?)?,
+            )),
+            Method::OwnText(decode) => decode(as_text(input)?, charset),
+        }
+    }
+
+    /// The profile as a text decoder, to stream with or to add options to, if it is one.
+    pub fn decoder(self) -> Option<Decoder> {
+        match self.definition().method {
+            Method::Text(decoder) => Some(decoder),
+            _ => None,
+        }
+    }
+
+    /// The profile as a byte decoder, to stream with or to add options to, if it is one.
+    pub fn byte_decoder(self) -> Option<bytes::Decoder> {
+        match self.definition().method {
+            Method::Bytes(decoder) => Some(decoder),
+            _ => None,
+        }
+    }
+
+    fn definition(self) -> &'static Definition {
+        &DEFINITIONS[self as usize]
+    }
+}
+
+fn as_text(input: &[u8]) -> Result<&str, Error> {
+    str::from_utf8(input).map_err(|error| {
+        let start = error.valid_up_to();
+        let end = error.error_len().map_or(input.len(), |len| start + len);
+        Error::new(ErrorKind::InvalidInput, start..end, Charset::UTF_8)
+    })
+}
+
+impl fmt::Display for Profile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Profile {
+    type Err = UnknownProfile;
+
+    fn from_str(name: &str) -> Result<Self, UnknownProfile> {
+        let profiles = Self::ALL.iter().copied();
+        profiles
+            .clone()
+            .find(|profile| profile.name() == name)
+            .ok_or_else(|| {
+                let name: String = name.chars().take(48).collect();
+                let likeness =
+                    |profile: &Self| strsim::jaro_winkler(&name.to_lowercase(), profile.name());
+                let nearest = profiles.max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+                UnknownProfile {
+                    name,
+                    nearest: nearest.unwrap_or(Self::Whatwg),
+                }
+            })
+    }
+}
+
+/// A name that is no profile's.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("unknown profile {name:?}; the nearest is `{nearest}`")]
+pub struct UnknownProfile {
+    name: String,
+    nearest: Profile,
+}

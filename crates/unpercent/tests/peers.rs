@@ -1,0 +1,72 @@
+//! Encoding and form data against other implementations, and against decoding, on seeded input.
+
+use fastrand::Rng;
+use unpercent::{Charset, Decoder, EncodeSet, Encoder, form};
+
+fn mix(rng: &mut Rng, pieces: &[&str]) -> String {
+    (0..rng.usize(..40))
+        .map(|_| pieces[rng.usize(..pieces.len())])
+        .collect()
+}
+
+const PIECES: &[&str] = &[
+    "a", "F", "4", "%", "+", "&", "=", " ", "~", "*", "?", "%26", "%3d", "%E6", "%97%A5", "é",
+    "日", "\u{FEFF}", "\0",
+];
+
+#[test]
+fn forms_agree_with_form_urlencoded() {
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..3000 {
+        let input = mix(&mut rng, PIECES);
+        let pairs: Vec<_> = form_urlencoded::parse(input.as_bytes()).collect();
+        assert_eq!(form::parse(&input).collect::<Vec<_>>(), pairs, "{input:?}");
+
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned().into();
+        let from_bytes =
+            form::parse_bytes(input.as_bytes()).map(|(name, value)| (text(&name), text(&value)));
+        assert_eq!(from_bytes.collect::<Vec<_>>(), pairs, "{input:?}");
+
+        let serialized = form_urlencoded::Serializer::new(String::new())
+            .extend_pairs(&pairs)
+            .finish();
+        assert_eq!(form::serialize(pairs, Charset::UTF_8), serialized);
+    }
+}
+
+#[test]
+fn encode_agrees_with_urlencoding() {
+    let mut rng = Rng::with_seed(2);
+    for _ in 0..3000 {
+        let text = mix(&mut rng, PIECES);
+        assert_eq!(unpercent::encode(&text), urlencoding::encode(&text));
+    }
+}
+
+#[test]
+fn every_character_that_a_charset_holds_comes_back() {
+    for charset in Charset::all() {
+        let codes = (0..=u16::MAX)
+            .step_by(7)
+            .map(u16::to_be_bytes)
+            .flat_map(|[lead, trail]| match charset {
+                Charset::ISO_2022_JP => vec![vec![trail], vec![0x1B, b'$', b'B', lead, trail]],
+                _ => vec![vec![trail], vec![lead, trail]],
+            });
+        let encoder = Encoder::new(charset).set(EncodeSet::FORM);
+        let held: String = codes
+            .filter_map(|code| charset.decode(&code).ok().map(String::from))
+            .filter(|text| encoder.encode(text).is_ok())
+            .collect();
+        assert!(held.len() > 1000, "{charset}");
+        let encoded = encoder.encode(&held).unwrap();
+        assert!(
+            Decoder::new(charset)
+                .plus_as_space(true)
+                .decode(&*encoded)
+                .unwrap()
+                == held,
+            "{charset}"
+        );
+    }
+}
