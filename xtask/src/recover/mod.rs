@@ -1,10 +1,25 @@
 //! The tables and the accuracy of detection and repair.
 
+mod accuracy;
+mod classes;
+mod corpus;
+mod samples;
+mod tables;
+mod training;
+
 #[derive(Debug, clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Regenerates the character tables of unpercent-recover from Debian's packages
+    RecoveryTables,
+    /// Measures detection and repair on held-out words, and fails if a target is missed
+    Accuracy(accuracy::Options),
+}
 
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
-        match self {}
+        match self {
+            Self::RecoveryTables => tables::generate(),
+            Self::Accuracy(options) => accuracy::measure(&options),
+        }
     }
 }

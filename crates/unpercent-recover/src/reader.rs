@@ -1,0 +1,102 @@
+//! Reads one character at a time, so that a reading can be dropped as soon as it falls behind.
+
+use std::fmt;
+
+use crate::Charset;
+use crate::model::Model;
+
+const UNKNOWN: u32 = 0;
+const INVALID: u32 = 1;
+const LENGTH_SHIFT: u32 = 24;
+
+/// A charset, with the model that judges its text.
+#[derive(Clone)]
+pub struct Reader {
+    pub charset: Charset,
+    pub model: &'static Model,
+    /// What each pair of bytes begins with, as a length and a code point. The charset is asked
+    /// once for each pair that turns up. Empty for UTF-8, which needs no table.
+    pairs: Vec<u32>,
+}
+
+impl Reader {
+    pub fn new(charset: Charset, model: &'static Model) -> Self {
+        let size = if charset == Charset::UTF_8 { 0 } else { 0x8000 };
+        Self {
+            charset,
+            model,
+            pairs: vec![UNKNOWN; size],
+        }
+    }
+
+    pub fn is_utf8(&self) -> bool {
+        self.pairs.is_empty()
+    }
+
+    /// The character at the start of `bytes`, and its length. The first byte is not ASCII.
+    #[inline]
+    pub fn next(&mut self, bytes: &[u8]) -> Option<(char, usize)> {
+        let second = bytes.get(1).copied().unwrap_or(0);
+        let key = usize::from(bytes[0] & 0x7F) << 8 | usize::from(second);
+        match self.pairs.get(key) {
+            None => next_utf8(bytes),
+            Some(&(UNKNOWN | INVALID)) => self.ask_charset(bytes, key),
+            Some(&known) => {
+                let c = char::from_u32(known & ((1 << LENGTH_SHIFT) - 1))?;
+                Some((c, (known >> LENGTH_SHIFT) as usize))
+            }
+        }
+    }
+
+    fn ask_charset(&mut self, bytes: &[u8], key: usize) -> Option<(char, usize)> {
+        let charset = self.charset;
+        let first = |length: usize| {
+            let c = charset.decode(bytes.get(..length)?).ok()?.chars().next()?;
+            // These controls only fill the holes in a table.
+            (!c.is_control()).then_some((c, length))
+        };
+        if self.pairs[key] == UNKNOWN {
+            let found = first(1).or_else(|| first(2));
+            let pack = |(c, length)| (length as u32) << LENGTH_SHIFT | u32::from(c);
+            self.pairs[key] = found.map_or(INVALID, pack);
+            if found.is_some() {
+                return found;
+            }
+        }
+        // The longer forms of EUC-JP and of GB18030.
+        match bytes {
+            [0x8F, 0xA1..=0xFE, 0xA1..=0xFE, ..] => first(3),
+            [_, b'0'..=b'9', 0x81..=0xFE, b'0'..=b'9', ..] => first(4),
+            _ => None,
+        }
+    }
+
+    /// Whether `rest`, which is no character, could be the start of one.
+    pub fn is_cut_short(&self, rest: &[u8]) -> bool {
+        if self.is_utf8() {
+            rest.len() < 4 && str::from_utf8(rest).is_err_and(|error| error.error_len().is_none())
+        } else {
+            matches!(rest, [0x81..=0xFE])
+        }
+    }
+}
+
+impl fmt::Debug for Reader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Reader").field(&self.charset).finish()
+    }
+}
+
+#[inline]
+pub fn next_utf8(bytes: &[u8]) -> Option<(char, usize)> {
+    let (length, least) = match bytes {
+        [0xC2..=0xDF, 0x80..=0xBF, ..] => (2, 0x80),
+        [0xE0..=0xEF, 0x80..=0xBF, 0x80..=0xBF, ..] => (3, 0x800),
+        [0xF0..=0xF4, 0x80..=0xBF, 0x80..=0xBF, 0x80..=0xBF, ..] => (4, 0x1_0000),
+        _ => return None,
+    };
+    let append = |code, byte: &u8| code << 6 | u32::from(byte & 0x3F);
+    let lead = u32::from(bytes[0] & (0x7F >> length));
+    let code = bytes[1..length].iter().fold(lead, append);
+    Some((char::from_u32(code).filter(|_| code >= least)?, length))
+}

@@ -1,0 +1,92 @@
+//! Undoes the damage of decoders that made a character of each byte.
+
+mod change;
+mod named;
+mod pass;
+mod search;
+mod units;
+
+use std::mem::swap;
+
+use self::change::Edit;
+pub use self::change::{Change, Damage, Reason, Repair};
+use self::pass::Pass;
+use crate::{Charset, Language, TooLong, check_length};
+
+/// Each layer of damage doubles the text, so real text has nowhere near this many.
+const MOST_PASSES: usize = 12;
+
+/// Repairs text whose bytes were read as Latin-1 or windows-1252, stretch by stretch.
+#[derive(Clone, Debug)]
+pub struct Repairer {
+    pass: Pass,
+    text: String,
+    edits: Vec<Edit>,
+    next_text: String,
+    next_edits: Vec<Edit>,
+    joined: Vec<Edit>,
+}
+
+impl Repairer {
+    /// A repairer that finds the charset of each stretch, among those that a
+    /// [`Detector`](crate::Detector) tries. It expects `language`, or any.
+    pub fn new(language: Option<Language>) -> Self {
+        Self::with_pass(Pass::guessing(language))
+    }
+
+    /// A repairer for damage in `charset`, which may be any.
+    ///
+    /// It repairs every word that is valid in the charset, however rare its characters. Words that
+    /// may well be correct are the exception: Latin ones (`élève` is valid Shift_JIS) and those
+    /// that the charset can spell as they are (`3×4`). They are repaired if they read better so.
+    pub fn for_charset(charset: Charset) -> Self {
+        Self::with_pass(Pass::named(charset))
+    }
+
+    fn with_pass(pass: Pass) -> Self {
+        Self {
+            pass,
+            text: String::new(),
+            edits: Vec::new(),
+            next_text: String::new(),
+            next_edits: Vec::new(),
+            joined: Vec::new(),
+        }
+    }
+
+    /// Repairs one line. Repairing the result again changes nothing.
+    ///
+    /// Pass the line as it is: U+0085 and U+00A0, which `trim` removes, are bytes of the damage.
+    pub fn repair<'a>(&'a mut self, line: &'a str) -> Result<Repair<'a>, TooLong> {
+        check_length(line.as_bytes())?;
+        let (output, edits) = if self.settle(line) {
+            (&*self.text, &*self.edits)
+        } else {
+            (line, &[][..])
+        };
+        Ok(Repair {
+            input: line,
+            output,
+            edits,
+        })
+    }
+
+    /// Repeats the pass until it finds nothing, and says whether there is a repair. A line that
+    /// does not settle is left alone, so either way a second repair would change nothing.
+    fn settle(&mut self, line: &str) -> bool {
+        self.pass.run(line, &mut self.text, &mut self.edits);
+        if self.edits.is_empty() {
+            return false;
+        }
+        for _ in 1..MOST_PASSES {
+            (self.pass).run(&self.text, &mut self.next_text, &mut self.next_edits);
+            if self.next_edits.is_empty() {
+                return true;
+            }
+            change::compose(&self.edits, &self.next_edits, &mut self.joined);
+            swap(&mut self.edits, &mut self.joined);
+            swap(&mut self.text, &mut self.next_text);
+        }
+        false
+    }
+}

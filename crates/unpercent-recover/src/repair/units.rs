@@ -1,0 +1,132 @@
+//! Turns text back into the bytes that it may have been made from.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use encoding_rs::{Encoding, WINDOWS_1252};
+
+use crate::model::ASCII_CONTEXT;
+use crate::reader::next_utf8;
+
+/// A window ends at the first gap after this many units, which bounds the memory for a huge line.
+const WINDOW: usize = 4096;
+
+/// The characters of the bytes from 0x80 to 0x9F.
+static WINDOWS_LOOKS: LazyLock<Vec<char>> = LazyLock::new(|| {
+    let bytes: Vec<u8> = (0x80..0xA0).collect();
+    let text = WINDOWS_1252.decode_without_bom_handling(&bytes).0;
+    text.chars().collect()
+});
+
+/// The byte that a character beyond ASCII would have been, read as Latin-1 or windows-1252. Such a
+/// character is a *suspect*.
+#[inline]
+pub fn byte_of(c: char) -> Option<u8> {
+    match c {
+        '\u{80}'..='\u{FF}' => Some(c as u8),
+        'Œ'..='˜' | '–'..='™' => {
+            let index = WINDOWS_LOOKS.iter().position(|&look| look == c)?;
+            Some(0x80 + index as u8)
+        }
+        _ => None,
+    }
+}
+
+/// A window on a line, with a unit for each character that matters.
+///
+/// Long runs of ASCII are cut to their ends. A run of correct text that is neither ASCII nor
+/// suspect becomes one unit, with an ASCII stand-in for its look and a byte that nothing continues.
+#[derive(Clone, Debug, Default)]
+pub struct Units {
+    pub bytes: Vec<u8>,
+    pub looks: Vec<char>,
+    /// Where each unit starts in the line.
+    offsets: Vec<u32>,
+}
+
+impl Units {
+    /// Reads `line` from `at` on, and returns where the window ends.
+    pub fn fill(&mut self, line: &str, mut at: usize) -> usize {
+        self.bytes.clear();
+        self.looks.clear();
+        self.offsets.clear();
+        while let Some(c) = line[at..].chars().next() {
+            if let Some(byte) = byte_of(c) {
+                self.push(byte, c, at);
+                at += c.len_utf8();
+                continue;
+            }
+            if c.is_ascii() {
+                at = self.push_ascii(line.as_bytes(), at);
+            } else {
+                if (self.bytes.last(), self.looks.last()) != (Some(&0), Some(&stand_in(c))) {
+                    self.push(0, stand_in(c), at);
+                }
+                at += c.len_utf8();
+            }
+            if self.bytes.len() > WINDOW && self.bytes.last().is_some_and(|&byte| is_gap(byte)) {
+                break;
+            }
+        }
+        self.hide_stubs(line);
+        at
+    }
+
+    fn push(&mut self, byte: u8, look: char, at: usize) {
+        self.bytes.push(byte);
+        self.looks.push(look);
+        self.offsets.push(at as u32);
+    }
+
+    fn push_ascii(&mut self, line: &[u8], start: usize) -> usize {
+        let end = start + Encoding::ascii_valid_up_to(&line[start..]);
+        let head_end = end.min(start + ASCII_CONTEXT);
+        let tail_start = head_end.max(end.saturating_sub(ASCII_CONTEXT));
+        (start..head_end).for_each(|at| self.push(line[at], char::from(line[at]), at));
+        if head_end < tail_start {
+            self.push(0, ' ', head_end);
+        }
+        (tail_start..end).for_each(|at| self.push(line[at], char::from(line[at]), at));
+        end
+    }
+
+    /// The bytes of the line that `units` cover. The last of them is a suspect or a trail byte.
+    pub fn span(&self, units: Range<usize>) -> Range<usize> {
+        let last = units.end - 1;
+        let end = self.offsets[last] as usize + self.looks[last].len_utf8();
+        self.offsets[units.start] as usize..end
+    }
+
+    /// UTF-8 that was cut inside a character leaves a stub, which no charset should claim: `日本æ\x9c`
+    /// does not end in a Shift_JIS kanji. This turns such stubs into gaps.
+    fn hide_stubs(&mut self, line: &str) {
+        for at in 1..self.bytes.len() {
+            let length = match self.bytes[at..] {
+                [0xE0..=0xEF, 0x80..=0xBF] | [0xE0..=0xEF, 0x80..=0xBF, 1..0x40, ..] => 2,
+                _ => continue,
+            };
+            let before = line[..self.offsets[at] as usize].chars().next_back();
+            let follows_repaired = before.is_some_and(|c| c >= '\u{3000}');
+            let follows_damaged =
+                at >= 3 && matches!(next_utf8(&self.bytes[at - 3..]), Some((_, 3)));
+            if follows_repaired || follows_damaged {
+                self.bytes[at..at + length].fill(0);
+                self.looks[at..at + length].fill(' ');
+            }
+        }
+    }
+}
+
+/// Whether no character of any charset goes on through `byte`.
+pub fn is_gap(byte: u8) -> bool {
+    byte < 0x40 && !byte.is_ascii_digit()
+}
+
+/// Letters such as ř keep their word together.
+fn stand_in(c: char) -> char {
+    match c {
+        'Ā'..='ɏ' | 'Ḁ'..='ỿ' if c.is_uppercase() => 'N',
+        'Ā'..='ɏ' | 'Ḁ'..='ỿ' => 'n',
+        _ => ' ',
+    }
+}

@@ -1,0 +1,145 @@
+//! The classes of characters that each table tells apart. A later class takes its characters
+//! from an earlier one, and capitals go with their small letters.
+
+use std::ops::RangeInclusive;
+
+#[derive(Debug)]
+pub struct Class {
+    pub name: String,
+    pub ranges: Vec<RangeInclusive<char>>,
+    /// The bits that a member costs when the table does not list it.
+    pub unlisted: f64,
+    /// Whether the table lists the frequent members.
+    pub lists: bool,
+}
+
+/// `members` is written as in a regular expression's brackets.
+fn class(name: &str, members: &str, unlisted: f64) -> Class {
+    let mut ranges = Vec::new();
+    let mut rest = &members.chars().collect::<Vec<_>>()[..];
+    while let [first, '-', last, tail @ ..] | [first @ last, tail @ ..] = rest {
+        ranges.push(*first..=*last);
+        rest = tail;
+    }
+    Class {
+        name: name.to_owned(),
+        ranges,
+        unlisted,
+        lists: true,
+    }
+}
+
+fn flat(name: &str, members: &str, bits: f64) -> Class {
+    Class {
+        lists: false,
+        ..class(name, members, bits)
+    }
+}
+
+/// A class for each letter, which makes the table one of letter pairs.
+fn each(letters: impl Iterator<Item = char>) -> impl Iterator<Item = Class> {
+    letters.map(|c| flat(&c.to_string(), &c.to_string(), 0.0))
+}
+
+const HAN: &str = "\u{4E00}-\u{9FFF}\u{F900}-\u{FAFF}々〆〇";
+const HANGUL: &str = "가-힣";
+const LATIN: &str = "À-ÖØ-öø-ɏḀ-ỿ";
+const CJK_PUNCTUATION: &str = "\u{3000}-〄〈-〿！-／：-＠［-｀｛-～・‐-‧·";
+const SYMBOLS: &str = "\u{A0}-¿×÷‐-⯿㈀-㏿￠-￦";
+
+fn shared() -> Vec<Class> {
+    vec![
+        flat("other", "\0-\u{10FFFF}", 10.0),
+        class("gap", "\0-\x7F", 10.0),
+        flat("digit", "0-9", 3.5),
+        flat("ascii", "a-z", 4.5),
+        flat("control", "\u{80}-\u{9F}", 4.0),
+    ]
+}
+
+fn east_asian(han: Class) -> Vec<Class> {
+    let mut classes = shared();
+    classes.extend([
+        flat("alphabet", "α-ωа-яё", 6.0),
+        class("symbol", SYMBOLS, 9.0),
+        class("punctuation", CJK_PUNCTUATION, 10.0),
+        flat("wide", "０-９Ａ-Ｚａ-ｚ", 5.5),
+        class("hiragana", "ぁ-ゞ", 12.0),
+        class("katakana", "ァ-ヺー-ヾ", 12.0),
+        han,
+    ]);
+    classes
+}
+
+pub fn japanese() -> Vec<Class> {
+    let mut classes = east_asian(class("han", HAN, 19.5));
+    classes.extend(each('｡'..='ﾟ'));
+    classes
+}
+
+pub fn chinese() -> Vec<Class> {
+    east_asian(class("han", HAN, 20.0))
+}
+
+pub fn korean() -> Vec<Class> {
+    let mut classes = east_asian(flat("han", HAN, 12.5));
+    classes.extend([class("hangul", HANGUL, 21.0), class("jamo", "ㄱ-ㅣ", 7.0)]);
+    classes
+}
+
+fn alphabetic() -> Vec<Class> {
+    let mut classes = shared();
+    classes.extend([
+        class("opening", "«“‘„‹¿¡", 7.0),
+        class("closing", "»”›…", 7.0),
+        class("apostrophe", "'’´", 7.0),
+        flat("no-break", "\u{A0}", 0.0),
+        class("dash", "–—•·\u{AD}", 7.0),
+        class("sign", "€£¥¢§¶±µ№", 7.0),
+        class("raised", "°ºª¹²³©®™†‡‰", 7.0),
+        class("arithmetic", "×÷¼½¾", 7.0),
+        flat("rare", "¤¦¨¬¯¸ˆ˜ƒ‚", 3.5),
+    ]);
+    classes
+}
+
+pub fn russian() -> Vec<Class> {
+    let mut classes = alphabetic();
+    classes.push(class("cyrillic", "ѐ-џґ", 8.0));
+    classes.extend(each(('а'..='я').chain(['ё', 'і'])));
+    classes
+}
+
+pub fn western() -> Vec<Class> {
+    let mut classes = alphabetic();
+    classes.push(flat("latin", LATIN, 2.0));
+    let accented = ('ß'..='ÿ').filter(|&c| c != '÷').chain(['œ', 'š', 'ž']);
+    classes.extend(each(('a'..='z').chain(accented)));
+    classes
+}
+
+/// Every script. Only characters of two bytes in UTF-8 are often mistaken, so only they are listed.
+pub fn world() -> Vec<Class> {
+    let mut classes = shared();
+    classes.extend([
+        flat("script", "\u{800}-\u{1FFF}", 8.0),
+        flat("symbol", SYMBOLS, 9.0),
+        class("sign", "\u{A0}-¿×÷–-…€™", 9.0),
+        class("latin", LATIN, 15.0),
+        class("phonetic", "ɐ-˿", 9.0),
+        class("combining", "\u{300}-\u{36F}", 11.0),
+        class("greek", "Ͱ-Ͽ", 15.0),
+        class("cyrillic", "Ѐ-ԯ", 17.0),
+        class("armenian", "\u{530}-֏", 15.0),
+        class("hebrew", "\u{590}-\u{5FF}", 13.0),
+        class("arabic", "\u{600}-ۿ", 15.0),
+        flat("syriac", "܀-ݿ", 6.0),
+        flat("thaana", "ހ-\u{7BF}", 5.5),
+        flat("nko", "߀-߿", 6.0),
+        flat("kana", "\u{3000}-ヿ！-ﾟ", 7.0),
+        flat("han", HAN, 20.0),
+        flat("hangul", HANGUL, 18.0),
+        flat("emoji", "\u{1F000}-\u{1FFFF}\u{FE0F}\u{FEFF}\u{FFFD}", 7.0),
+    ]);
+    classes
+}

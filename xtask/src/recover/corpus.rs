@@ -1,0 +1,207 @@
+//! Reads words and phrases from Debian's packages, and says which are held out.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use encoding_rs::{EUC_JP, ISO_2022_JP};
+use xshell::cmd;
+
+use crate::tools;
+
+const CLDR: &str = "/usr/share/unicode/cldr/common";
+const DJANGO: &str = "/usr/lib/python3/dist-packages/django";
+pub const JIEBA: &str = "/usr/lib/python3/dist-packages/jieba/dict.txt";
+
+/// The files of mecab-ipadic that hold everyday words, and those that hold names.
+pub const COMMON_NOUNS: &[&str] = &["Noun", "Noun.verbal", "Noun.adjv", "Noun.adverbal"];
+pub const OTHER_WORDS: &[&str] = &["Verb", "Adj", "Adverb"];
+pub const NAMES: &[&str] = &["Noun.name", "Noun.place", "Noun.org", "Noun.proper"];
+
+/// What a word may be used for. Its hash decides, so it has the same use in every source.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Split {
+    Training,
+    Tuning,
+    Test,
+}
+
+impl Split {
+    pub fn of(word: &str) -> Self {
+        // FNV-1a, as the standard library's hash may change between releases.
+        let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        match (word.bytes().fold(0xcbf2_9ce4_8422_2325, mix) >> 24) % 10 {
+            0 => Self::Test,
+            1 => Self::Tuning,
+            _ => Self::Training,
+        }
+    }
+}
+
+pub fn read(path: impl AsRef<Path>) -> Result<String> {
+    let path = path.as_ref();
+    fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn entries(dir: &str) -> Result<BTreeSet<PathBuf>> {
+    let listing = fs::read_dir(dir).with_context(|| format!("cannot list {dir}"))?;
+    listing.map(|entry| Ok(entry?.path())).collect()
+}
+
+/// The uninflected words in some files of mecab-ipadic, each with its reading in katakana.
+pub fn ipadic(files: &[&str]) -> Result<BTreeMap<String, String>> {
+    let mut words = BTreeMap::new();
+    for file in files {
+        let path = format!("/usr/share/mecab/dic/ipadic/{file}.csv");
+        let bytes = fs::read(&path).with_context(|| format!("cannot read {path}"))?;
+        for line in EUC_JP.decode_without_bom_handling(&bytes).0.lines() {
+            let fields: Vec<&str> = line.split(',').collect();
+            if let [word, .., base, reading, _] = fields[..]
+                && word == base
+            {
+                words.insert(word.to_owned(), reading.to_owned());
+            }
+        }
+    }
+    Ok(words)
+}
+
+/// A list with a word and its count at the start of each line.
+pub fn counted(path: &str) -> Result<Vec<(String, f64)>> {
+    let parse = |line: &str| {
+        let mut fields = line.split_whitespace();
+        Some((fields.next()?.to_owned(), fields.next()?.parse().ok()?))
+    };
+    Ok(read(path)?.lines().filter_map(parse).collect())
+}
+
+/// The words of a plain list or of a Hunspell dictionary that are not all ASCII.
+pub fn word_list(path: &str) -> Result<Vec<String>> {
+    let text = read(path)?;
+    let words = text.lines().filter_map(|line| line.split('/').next());
+    Ok(words
+        .filter(|w| !w.is_ascii())
+        .map(compose_hangul)
+        .collect())
+}
+
+/// Joins conjoining jamo into syllables (Unicode, section 3.12).
+fn compose_hangul(word: &str) -> String {
+    let mut codes: Vec<u32> = Vec::new();
+    for code in word.chars().map(u32::from) {
+        match (codes.last_mut(), code) {
+            (Some(last @ 0x1100..=0x1112), 0x1161..=0x1175) => {
+                *last = 0xAC00 + ((*last - 0x1100) * 21 + code - 0x1161) * 28;
+            }
+            (Some(last @ 0xAC00..=0xD7A3), 0x11A8..=0x11C2) => *last += code - 0x11A7,
+            _ => codes.push(code),
+        }
+    }
+    codes.into_iter().filter_map(char::from_u32).collect()
+}
+
+/// The locales for which CLDR has emoji keywords.
+pub fn cldr_locales() -> Result<Vec<String>> {
+    let files = entries(&format!("{CLDR}/annotations"))?;
+    let stems = files.iter().filter_map(|path| path.file_stem()?.to_str());
+    Ok(stems.map(str::to_owned).collect())
+}
+
+/// CLDR's emoji keywords: everyday words, in many languages.
+pub fn keywords(locale: &str) -> Result<BTreeSet<String>> {
+    element_texts(&format!("{CLDR}/annotations/{locale}.xml"))
+}
+
+fn element_texts(path: &str) -> Result<BTreeSet<String>> {
+    let xml = read(path)?;
+    let texts = xml
+        .lines()
+        .filter_map(|line| Some(line.split_once("</")?.0.rsplit_once('>')?.1))
+        .flat_map(|text| text.split(" | "))
+        .filter(|text| !text.contains(['{', '&', '↑', '#', '¤']));
+    Ok(texts.map(str::to_owned).collect())
+}
+
+/// Keywords and the names of places, dates and units from CLDR, and Django's messages.
+pub fn phrases(locale: &str) -> Result<BTreeSet<String>> {
+    let mut phrases = keywords(locale)?;
+    phrases.extend(element_texts(&format!("{CLDR}/main/{locale}.xml"))?);
+    phrases.extend(messages(locale)?);
+    Ok(phrases)
+}
+
+/// Django's translated messages: running text, with its punctuation.
+pub fn messages(locale: &str) -> Result<BTreeSet<String>> {
+    let locale = match locale {
+        "zh" => "zh_Hans",
+        "no" => "nb",
+        other => other,
+    };
+    let mut apps = entries(&format!("{DJANGO}/contrib"))?;
+    apps.insert(format!("{DJANGO}/conf").into());
+    let mut messages = BTreeSet::new();
+    for app in apps {
+        let catalog = app.join(format!("locale/{locale}/LC_MESSAGES/django.po"));
+        if catalog.exists() {
+            // The first entry is the header, which names the translators.
+            for entry in read(catalog)?.split("\n\n").skip(1) {
+                let translation = entry.rsplit_once("\nmsgstr").map_or("", |(_, text)| text);
+                let pieces = translation.lines().filter_map(|line| {
+                    let quoted = line.split_once('"')?.1.strip_suffix('"')?;
+                    Some(quoted.replace("\\\"", "\""))
+                });
+                messages.insert(pieces.collect::<String>());
+            }
+        }
+    }
+    messages.retain(|message| !message.is_empty() && !message.contains(['%', '<', '{', '\\']));
+    Ok(messages)
+}
+
+/// One field of the Unihan database, by character.
+pub fn unihan(file: &str, field: &str) -> Result<BTreeMap<char, Vec<char>>> {
+    let sh = tools::shell()?;
+    let path = format!("/usr/share/unicode/Unihan_{file}.txt.bz2");
+    let character = |text: &str| match text.strip_prefix("U+") {
+        Some(code) => char::from_u32(u32::from_str_radix(code, 16).ok()?),
+        None => text.chars().next(),
+    };
+    let parse = |line: &str| match line.split('\t').collect::<Vec<_>>()[..] {
+        [key, name, values] if name == field => {
+            let values = values.split(' ').filter_map(character).collect();
+            Some((character(key)?, values))
+        }
+        _ => None,
+    };
+    let text = cmd!(sh, "bzcat {path}").read()?;
+    Ok(text.lines().filter_map(parse).collect())
+}
+
+/// Spells katakana in half width.
+#[derive(Debug)]
+pub struct HalfWidth(BTreeMap<char, String>);
+
+impl HalfWidth {
+    pub fn new() -> Self {
+        let mut spellings = BTreeMap::new();
+        for half in ('｡'..='ﾝ').map(String::from) {
+            // This encoder widens half-width katakana.
+            let widened = ISO_2022_JP.encode(&half).0;
+            for full in ISO_2022_JP.decode(&widened).0.chars() {
+                let voiced = "カキクケコサシスセソタチツテトハヒフヘホ".contains(full);
+                let marks = usize::from(voiced) + usize::from("ハヒフヘホ".contains(full));
+                for (kana, mark) in (full..).zip(&["", "ﾞ", "ﾟ"][..=marks]) {
+                    spellings.insert(kana, format!("{half}{mark}"));
+                }
+            }
+        }
+        spellings.insert('ヴ', "ｳﾞ".to_owned());
+        Self(spellings)
+    }
+
+    /// `None` unless the whole word is katakana.
+    pub fn spell(&self, word: &str) -> Option<String> {
+        word.chars().map(|c| Some(&**self.0.get(&c)?)).collect()
+    }
+}
