@@ -1,0 +1,46 @@
+//! Standard output, the progress bar and Ctrl-C.
+
+use std::io::{self, ErrorKind, Write};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+/// A reader that has seen enough changes nothing, least of all a verdict.
+pub fn print(text: &str) -> io::Result<()> {
+    let mut stdout = anstream::stdout().lock();
+    match stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush())
+    {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}
+
+/// A bar on standard error, if that is a terminal. It goes away when dropped.
+pub fn progress_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {wide_bar} {pos}/{len} {elapsed}")
+        .expect("the template is valid");
+    let bar = ProgressBar::new(0)
+        .with_style(style)
+        .with_finish(ProgressFinish::AndClear);
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(200));
+    }
+    bar
+}
+
+/// On Ctrl-C, SIGTERM or SIGHUP, makes the run end its processes and return.
+pub fn catch_interrupts() {
+    // This fails only where a handler is set already.
+    let _ = ctrlc::set_handler(|| {
+        unpercent_conformance::internal::interrupt();
+        // The run notices at once, unless it is over and its report is stuck in a pipe.
+        std::thread::sleep(Duration::from_secs(3));
+        exit_interrupted();
+    });
+}
+
+pub fn exit_interrupted() -> ! {
+    std::process::exit(130)
+}

@@ -1,0 +1,117 @@
+//! What the runner asks of an implementation, whether it is a process or a Rust function.
+
+use std::ops::ControlFlow;
+use std::panic::{self, AssertUnwindSafe};
+
+use unpercent::Charset;
+
+use crate::error::Error;
+use crate::protocol::{Identity, Request};
+use crate::{Reply, show};
+
+/// What came of one request.
+pub type Outcome = Result<Reply, Fault>;
+
+/// Takes each request back with its outcome, in order, and may stop the batch.
+pub type Sink<'a> = &'a mut dyn FnMut(Request, Outcome) -> ControlFlow<()>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FaultKind {
+    Crash,
+    Timeout,
+    Protocol,
+}
+
+/// Why a request got no reply. Its texts are safe to print.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub kind: FaultKind,
+    pub detail: String,
+    /// The last lines of standard error.
+    pub log: Vec<String>,
+}
+
+impl Fault {
+    pub(crate) fn new(kind: FaultKind, detail: String) -> Self {
+        Self {
+            kind,
+            detail,
+            log: Vec::new(),
+        }
+    }
+
+    pub(crate) fn flood(output: &[u8]) -> Self {
+        let start = show::quote(&output[..output.len().min(32)]);
+        Self::new(
+            FaultKind::Protocol,
+            format!("gave far more output than any decoding has, {start}…"),
+        )
+    }
+}
+
+pub trait Implementation {
+    fn identity(&self) -> &Identity;
+
+    /// Runs one batch, which may be endless: requests are drawn at most a few thousand ahead of
+    /// the replies. A fault costs one request. If the sink stops the batch, the requests drawn
+    /// ahead are lost and the process is started again, so ending the iterator is cheaper.
+    fn run(
+        &mut self,
+        requests: &mut dyn Iterator<Item = Request>,
+        sink: Sink<'_>,
+    ) -> Result<(), Error>;
+
+    /// Ends the process in good order. A fault that shows only now is the last request's.
+    fn close(&mut self) -> Option<Fault> {
+        None
+    }
+}
+
+/// A Rust function, run in this process. A panic is a crash.
+#[derive(Debug)]
+pub struct Function<F> {
+    identity: Identity,
+    decode: F,
+}
+
+impl<F: FnMut(&[u8], Option<Charset>) -> Reply> Function<F> {
+    pub fn new(name: &str, decode: F) -> Self {
+        let identity = Identity {
+            name: name.to_owned(),
+            version: String::new(),
+        };
+        Self { identity, decode }
+    }
+}
+
+impl<F: FnMut(&[u8], Option<Charset>) -> Reply> Implementation for Function<F> {
+    fn identity(&self) -> &Identity {
+        &self.identity
+    }
+
+    fn run(
+        &mut self,
+        requests: &mut dyn Iterator<Item = Request>,
+        sink: Sink<'_>,
+    ) -> Result<(), Error> {
+        for request in requests {
+            let call = AssertUnwindSafe(|| (self.decode)(&request.input, request.charset));
+            let outcome = match panic::catch_unwind(call) {
+                Ok(Reply::Error(message)) => Ok(Reply::Error(show::line(message.as_bytes()))),
+                Ok(reply) => Ok(reply),
+                Err(panic) => {
+                    let message = panic.downcast_ref::<String>().map(String::as_str);
+                    let message = message
+                        .or(panic.downcast_ref().copied())
+                        .unwrap_or_default();
+                    let detail = format!("panicked: {}", show::line(message.as_bytes()));
+                    Err(Fault::new(FaultKind::Crash, detail))
+                }
+            };
+            if sink(request, outcome).is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
