@@ -22,8 +22,14 @@ type Outcome = Result<Arc<[u8]>, Arc<str>>;
 
 /// Reads files, given by name and text, as one suite.
 pub fn suite<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Suite, Error> {
+    // TOML leaves it to the parser whether a multi-line string keeps its CR.
+    let files = Vec::from_iter(
+        files
+            .into_iter()
+            .map(|(name, text)| (name, text.replace("\r\n", "\n"))),
+    );
     let mut reader = Reader::default();
-    for (name, text) in files {
+    for (name, text) in &files {
         reader.current = Place {
             name,
             text,

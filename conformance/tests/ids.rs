@@ -1,0 +1,58 @@
+//! Users' baselines refer to cases by id, so an id never disappears and never changes its meaning.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::Write;
+
+use unpercent_vectors::Suite;
+
+const LEDGER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/ids.txt");
+
+/// FNV-1a, since the standard library's hashes may change between releases.
+fn fingerprint(since: u32, settings: &str, input: &[u8]) -> String {
+    let bytes = settings.bytes().chain([0]).chain(input.iter().copied());
+    let hash = bytes.fold(0x811C_9DC5_u32, |hash, byte| {
+        (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+    });
+    format!("{since} {hash:08x}")
+}
+
+fn embedded() -> BTreeMap<&'static str, String> {
+    let suite = Suite::embedded();
+    let decoding = suite.cases().iter().map(|case| {
+        let charset = case.charset().unwrap_or("-");
+        (case.id(), fingerprint(case.since(), charset, case.input()))
+    });
+    let encoding = suite.encode_cases().iter().map(|case| {
+        let charset = case.charset().unwrap_or("-");
+        let settings = format!("{charset} {} {}", case.set(), case.ncr());
+        let input = case.input().as_bytes();
+        (case.id(), fingerprint(case.since(), &settings, input))
+    });
+    decoding.chain(encoding).collect()
+}
+
+#[test]
+fn ids_are_permanent() {
+    let mut cases = embedded();
+    for line in fs::read_to_string(LEDGER).unwrap().lines() {
+        let (id, recorded) = line.split_once(' ').unwrap();
+        let now = cases.remove(id).unwrap_or_else(|| panic!("{id} is gone"));
+        assert_eq!(
+            now, recorded,
+            "{id} has another input, charset or revision: add a new case"
+        );
+    }
+    if std::env::var_os("RECORD_IDS").is_some() {
+        let mut ledger = fs::OpenOptions::new().append(true).open(LEDGER).unwrap();
+        for (id, fingerprint) in cases {
+            writeln!(ledger, "{id} {fingerprint}").unwrap();
+        }
+    } else {
+        assert!(
+            cases.is_empty(),
+            "run `cargo xtask answers` to record {:?}",
+            cases.keys()
+        );
+    }
+}
