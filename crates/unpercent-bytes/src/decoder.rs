@@ -73,9 +73,6 @@ impl Decoder {
     #[inline]
     pub fn decode<'a>(&self, input: &'a [u8]) -> Result<Cow<'a, [u8]>, MalformedEscape> {
         let backend = self.backend.unwrap_or_else(Backend::best);
-        if self.options.is_plain() {
-            return Ok(backend.decode_plain(input));
-        }
         backend.decode(&self.options, input)
     }
 
@@ -87,10 +84,6 @@ impl Decoder {
     #[inline]
     pub fn decode_into(&self, input: &[u8], out: &mut Vec<u8>) -> Result<(), MalformedEscape> {
         let backend = self.backend.unwrap_or_else(Backend::best);
-        if self.options.is_plain() {
-            backend.decode_plain_into(input, out);
-            return Ok(());
-        }
         backend.decode_into(&self.options, input, out)
     }
 

@@ -80,12 +80,12 @@ charsets! {
 impl Charset {
     /// Every charset.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
-        (0..CHARSETS.len() as u8).map(Self)
+        (0..Self::COUNT as u8).map(Self)
     }
 
     /// The canonical name, which vectors and adapters see.
     pub fn name(self) -> &'static str {
-        CHARSETS[usize::from(self.0)].0
+        CHARSETS[self.index()].0
     }
 
     /// The same table in encoding_rs, if it has it.
@@ -108,14 +108,21 @@ impl Charset {
         if let Some(text) = converter.unchanged(bytes) {
             return Ok(Cow::Borrowed(text));
         }
-        let mut text = String::with_capacity(bytes.len());
+        // Room for three bytes of text a byte spares a short value any regrowth.
+        let mut text = String::with_capacity(bytes.len() + 2 * bytes.len().min(1024));
         let refuse = |_, range, _: &mut _| Err(Error::new(ErrorKind::InvalidText, range, self));
         converter.convert(bytes, true, &mut text, refuse)?;
         Ok(Cow::Owned(text))
     }
 
+    pub(crate) const COUNT: usize = CHARSETS.len();
+
+    pub(crate) fn index(self) -> usize {
+        self.0.into()
+    }
+
     pub(crate) fn codec(self) -> Codec {
-        CHARSETS[usize::from(self.0)].1
+        CHARSETS[self.index()].1
     }
 }
 

@@ -1,10 +1,10 @@
-//! Unescaped bytes to text: in runs while all is well, and a unit at a time where it is not.
+//! Unescaped bytes to text: copied in runs where they are their own text, and else a unit at a time.
 
 use std::ops::Range;
 
 use unpercent_bytes::ByteSet;
 
-use crate::codec::{Codec, Unit, utf8, whatwg};
+use crate::codec::{Codec, Memo, Unit, utf8};
 use crate::kept::Kept;
 use crate::{Charset, Error};
 
@@ -18,6 +18,7 @@ pub(crate) enum Gap {
 #[derive(Clone, Debug)]
 pub(crate) struct Converter {
     pub(crate) codec: Codec,
+    memo: Option<Memo>,
     kept: Kept,
     /// Valid UTF-8 without any of these bytes is its own text.
     stops: ByteSet,
@@ -32,13 +33,19 @@ impl Converter {
             Codec::Iso2022Jp(_) => EVERY_BYTE,
             _ => kept.leads().union(ByteSet::NON_ASCII),
         };
-        Self { codec, kept, stops }
+        Self {
+            codec,
+            memo: Memo::of(charset),
+            kept,
+            stops,
+        }
     }
 
     /// `bytes` as text, if one look shows that it needs no conversion.
     pub(crate) fn unchanged<'a>(&self, bytes: &'a [u8]) -> Option<&'a str> {
-        let text = simdutf8::basic::from_utf8(bytes).ok();
-        text.filter(|_| self.stops.find(bytes).is_none())
+        self.stops
+            .find(bytes)
+            .map_or_else(|| simdutf8::basic::from_utf8(bytes).ok(), |_| None)
     }
 
     /// Appends the text of `bytes` to `out`, and lets `fill` deal with each gap in it.
@@ -52,34 +59,27 @@ impl Converter {
         out: &mut String,
         mut fill: impl FnMut(Gap, Range<usize>, &mut String) -> Result<(), Error>,
     ) -> Result<usize, Error> {
-        // Both are remembered so that no byte is searched or tried in a run twice.
-        let (mut next_stop, mut runs_from) = (0, 0);
-        let mut at = 0;
+        let (mut at, mut next_stop) = (0, 0);
         while at < bytes.len() {
-            if at >= next_stop {
-                next_stop = self
-                    .stops
-                    .find(&bytes[at..])
-                    .map_or(bytes.len(), |stop| at + stop);
-            }
-            let same = utf8::valid_prefix(&bytes[at..next_stop]);
-            out.push_str(same);
-            at += same.len();
-            if at == bytes.len() {
-                break;
-            }
-            if let Codec::Whatwg(encoding) = self.codec
-                && at >= runs_from
-            {
-                let (len, taken) =
-                    whatwg::convert_run(encoding, &bytes[at..], |text| self.take(text, out));
-                runs_from = at + len;
-                if taken {
-                    at += len;
+            if !self.stops.contains(bytes[at]) {
+                // It is remembered so that bad UTF-8 before it does not repeat the search.
+                if next_stop <= at {
+                    next_stop = self
+                        .stops
+                        .find(&bytes[at..])
+                        .map_or(bytes.len(), |stop| at + stop);
+                }
+                let same = utf8::valid_prefix(&bytes[at..next_stop]);
+                out.push_str(same);
+                at += same.len();
+                if at == next_stop {
                     continue;
                 }
             }
-            let (unit, len) = self.codec.next(&bytes[at..]);
+            let (unit, len) = match self.memo {
+                Some(memo) => memo.next(&mut self.codec, &bytes[at..]),
+                None => self.codec.next(&bytes[at..]),
+            };
             match unit {
                 Unit::Char(c) if self.kept.contains(c) => fill(Gap::Kept, at..at + len, out)?,
                 Unit::Char(c) => out.push(c),
@@ -91,14 +91,5 @@ impl Converter {
             at += len;
         }
         Ok(at)
-    }
-
-    /// Appends a run's text, unless there is none or some of it may have to be kept.
-    fn take(&self, text: &str, out: &mut String) -> bool {
-        let is_whole = !text.is_empty() && self.kept.leads().find(text.as_bytes()).is_none();
-        if is_whole {
-            out.push_str(text);
-        }
-        is_whole
     }
 }

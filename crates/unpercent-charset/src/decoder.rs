@@ -8,6 +8,9 @@ use crate::engine::Engine;
 use crate::kept::Kept;
 use crate::{Charset, Error, Stream};
 
+/// Up to this length, setting up the engine costs more than its faster passes save.
+const SHORT: usize = 256;
+
 /// What becomes of bytes that are not valid text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -157,30 +160,29 @@ impl Decoder {
         }
         let mut out = String::with_capacity(input.len());
         self.decode_into(input, &mut out)?;
-        Ok(
-            match str::from_utf8(input).ok().filter(|&input| input == out) {
-                Some(input) => Cow::Borrowed(input),
-                None => Cow::Owned(out),
-            },
-        )
+        let unchanged = (out.as_bytes() == input).then(|| simdutf8::basic::from_utf8(input).ok());
+        Ok(unchanged.flatten().map_or(Cow::Owned(out), Cow::Borrowed))
     }
 
-    /// The commonest calls, with one allocation at most: nothing to decode, or sound UTF-8.
+    /// The commonest calls, which need no engine: nothing to decode, or one short, sound stretch.
+    #[inline]
     fn decode_faultless<'a>(&self, input: &'a [u8]) -> Option<Cow<'a, str>> {
-        let text = simdutf8::basic::from_utf8(input).ok()?;
-        if Engine::triggers(self).find(input).is_none() {
-            return Some(Cow::Borrowed(text));
+        let borrowed = || simdutf8::basic::from_utf8(input).ok().map(Cow::Borrowed);
+        let is_simple = self.literals == Literals::Utf8
+            && self.kept == Kept::NOTHING
+            && !self.utf16_escapes
+            && self.charset.codec().keeps_ascii();
+        if !is_simple || input.len() > SHORT {
+            return Engine::triggers(self)
+                .find(input)
+                .map_or_else(borrowed, |_| None);
         }
-        let needs_stretches = self.charset != Charset::UTF_8
-            || self.literals == Literals::Refused
-            || self.kept != Kept::NOTHING
-            || self.utf16_escapes;
-        if needs_stretches {
-            return None;
-        }
-        match self.unescaper().decode(input).ok()? {
-            Cow::Borrowed(_) => Some(Cow::Borrowed(text)),
-            Cow::Owned(bytes) => String::from_utf8(bytes).ok().map(Cow::Owned),
-        }
+        let text = match self.unescaper().decode(input).ok()? {
+            Cow::Borrowed(_) => return borrowed(),
+            Cow::Owned(_) if !input.is_ascii() => return None,
+            Cow::Owned(bytes) if self.charset == Charset::UTF_8 => String::from_utf8(bytes).ok()?,
+            Cow::Owned(bytes) => self.charset.decode(&bytes).ok()?.into_owned(),
+        };
+        Some(Cow::Owned(text))
     }
 }

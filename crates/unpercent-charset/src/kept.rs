@@ -4,6 +4,7 @@ use unpercent_bytes::ByteSet;
 
 /// Whether `c` can break a line, drive a terminal or reorder the text around it: category Cc,
 /// U+2028, U+2029, and the property Bidi_Control.
+#[inline]
 pub fn is_control(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
@@ -24,6 +25,7 @@ impl Kept {
         controls: false,
     };
 
+    #[inline]
     pub(crate) fn contains(&self, c: char) -> bool {
         (self.controls && is_control(c)) || u8::try_from(c).is_ok_and(|c| self.ascii.contains(c))
     }

@@ -42,10 +42,8 @@ pub use unpercent_legacy::Exception as PythonException;
 /// This is [`Profile::Whatwg`]. It borrows when nothing changes.
 #[inline]
 pub fn decode(input: &str) -> Cow<'_, str> {
-    match bytes::decode(input.as_bytes()) {
-        Cow::Borrowed(_) => Cow::Borrowed(input),
-        Cow::Owned(bytes) => Cow::Owned(lossy(bytes)),
-    }
+    const WHATWG: Decoder = Decoder::new(Charset::UTF_8).errors(Errors::Replace);
+    WHATWG.decode(input).expect("this decoder refuses nothing")
 }
 
 /// Escapes all of the UTF-8 of `text` but letters, digits and `-._~`, so that it is safe in any
@@ -53,9 +51,4 @@ pub fn decode(input: &str) -> Cow<'_, str> {
 #[inline]
 pub fn encode(text: &str) -> Cow<'_, str> {
     bytes::Encoder::new().encode(text.as_bytes())
-}
-
-fn lossy(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes)
-        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }

@@ -46,7 +46,7 @@ impl Options {
     };
 
     #[inline]
-    pub(crate) fn is_plain(&self) -> bool {
+    fn is_plain(&self) -> bool {
         !self.strict && !self.plus_as_space && self.keep.is_empty()
     }
 
@@ -114,12 +114,22 @@ macro_rules! table {
         $(#[$features])?
         unsafe fn decode<'a>(options: &Options, input: &'a [u8]) -> Decoded<'a> {
             // SAFETY: as above.
-            unsafe { buffers::decode::<$kernel>(options, input) }
+            unsafe {
+                match options.is_plain() {
+                    true => buffers::decode::<$kernel>(&Options::PLAIN, input),
+                    false => buffers::decode::<$kernel>(options, input),
+                }
+            }
         }
         $(#[$features])?
         unsafe fn decode_into(options: &Options, input: &[u8], out: &mut Vec<u8>) -> Appended {
             // SAFETY: as above.
-            unsafe { buffers::decode_into::<$kernel>(options, input, out) }
+            unsafe {
+                match options.is_plain() {
+                    true => buffers::decode_into::<$kernel>(&Options::PLAIN, input, out),
+                    false => buffers::decode_into::<$kernel>(options, input, out),
+                }
+            }
         }
         $(#[$features])?
         unsafe fn find(set: &$crate::ByteSet, haystack: &[u8]) -> Option<usize> {

@@ -1,12 +1,14 @@
 //! Each charset's bytes, one character at a time.
 
 mod iso_2022_jp;
+mod memo;
 mod python;
 pub(crate) mod utf8;
-pub(crate) mod whatwg;
+mod whatwg;
 
 use encoding_rs::Encoding;
 pub(crate) use iso_2022_jp::Iso2022Jp;
+pub(crate) use memo::Memo;
 pub(crate) use python::Python;
 
 /// What some bytes stand for.

@@ -3,14 +3,14 @@
 use core::arch::x86_64::*;
 
 use super::generic::Generic;
-use super::ssse3::Ssse3;
+use super::ssse3::{padded, store_eight};
 use super::vector::{Vector, lanewise};
 use crate::kernel::{Table, table};
 
-cpufeatures::new!(cpu, "avx2", "bmi1", "bmi2");
+cpufeatures::new!(cpu, "avx2", "bmi1", "bmi2", "popcnt");
 
 pub(super) static TABLE: Table =
-    table!("avx2", Generic<Avx2>, cpu::get, #[target_feature(enable = "avx2,bmi1,bmi2")]);
+    table!("avx2", Generic<Avx2>, cpu::get, #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]);
 
 #[derive(Clone, Copy)]
 struct Avx2(__m256i);
@@ -49,7 +49,7 @@ unsafe impl Vector for Avx2 {
                     _mm_shuffle_epi8(last, shift),
                 )
             } else {
-                (Ssse3::padded(tail), _mm_setzero_si128())
+                (padded(tail), _mm_setzero_si128())
             };
             let next = _mm_cvtsi32_si128(tail.get(32).copied().unwrap_or(0).into());
             let (first, ahead) = (_mm256_set_m128i(high, low), _mm256_set_m128i(next, high));
@@ -69,10 +69,24 @@ unsafe impl Vector for Avx2 {
 
     #[inline(always)]
     unsafe fn store_lanes(self, lanes: u64, to: *mut u8) -> usize {
+        let lanes = lanes as u32;
         unsafe {
-            let low = Ssse3(_mm256_castsi256_si128(self.0)).store_lanes(lanes, to);
-            low + Ssse3(_mm256_extracti128_si256::<1>(self.0)).store_lanes(lanes >> 16, to.add(low))
+            let [low, high] = [
+                _mm256_castsi256_si128(self.0),
+                _mm256_extracti128_si256::<1>(self.0),
+            ];
+            let quarters = [
+                low,
+                _mm_unpackhi_epi64(low, low),
+                high,
+                _mm_unpackhi_epi64(high, high),
+            ];
+            for (quarter, first) in quarters.into_iter().zip([0, 8, 16, 24]) {
+                let before = _bzhi_u32(lanes, first).count_ones() as usize;
+                store_eight(quarter, (lanes >> first) as u8, to.add(before));
+            }
         }
+        lanes.count_ones() as usize
     }
 
     lanewise! {

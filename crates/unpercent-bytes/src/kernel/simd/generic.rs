@@ -41,7 +41,7 @@ unsafe impl<V: Vector> Kernel for Generic<V> {
         while rest.len() >= V::LANES + 2 {
             // SAFETY: a block and two more bytes are left; the caller vouches for the CPU.
             let window = unsafe { load_window::<V>(rest) };
-            if may_change(options, window[0]) && Block::new(options, window).changes() {
+            if candidates(options, window[0]) != 0 && Block::new(options, window).changes() {
                 return true;
             }
             rest = &rest[V::LANES..];
@@ -49,7 +49,7 @@ unsafe impl<V: Vector> Kernel for Generic<V> {
         while !rest.is_empty() {
             // SAFETY: from 1 to `LANES + 1` bytes are left.
             let window = unsafe { V::load_tail(rest) };
-            if may_change(options, window[0]) && Block::new(options, window).changes() {
+            if candidates(options, window[0]) != 0 && Block::new(options, window).changes() {
                 return true;
             }
             rest = &rest[rest.len().min(V::LANES)..];
@@ -68,7 +68,8 @@ unsafe impl<V: Vector> Kernel for Generic<V> {
         while rest.len() >= V::LANES + 2 {
             // SAFETY: a block and two more bytes are left; the caller vouches for the CPU.
             let window = unsafe { load_window::<V>(rest) };
-            if output.carried_digits == 0 && !may_change(options, window[0]) {
+            // One test, since a branch on the carry alone could not be predicted.
+            if candidates(options, window[0]) | output.carried_digits == 0 {
                 // SAFETY: a whole block is left to read.
                 unsafe { window[0].store(out.add(output.written)) };
                 output.written += V::LANES;
@@ -200,11 +201,12 @@ unsafe fn load_window<V: Vector>(rest: &[u8]) -> [V; 3] {
     unsafe { [V::load(start), V::load(start.add(1)), V::load(start.add(2))] }
 }
 
+/// The lanes that may change.
 #[inline(always)]
-fn may_change<V: Vector>(options: &Options, bytes: V) -> bool {
+fn candidates<V: Vector>(options: &Options, bytes: V) -> u64 {
     let percents = bytes.xor(splat(bytes, b'%'));
     let others = bytes.xor(splat(bytes, options.second_needle()));
-    V::bits(is_zero(percents.min(others))) != 0
+    V::bits(is_zero(percents.min(others)))
 }
 
 /// The value of each hex digit, and 16 or more for any other byte.

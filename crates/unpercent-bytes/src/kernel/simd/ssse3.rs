@@ -24,15 +24,27 @@ static BIT_COUNTS: [u8; 256] = {
 };
 
 #[derive(Clone, Copy)]
-pub(super) struct Ssse3(pub(super) __m128i);
+struct Ssse3(__m128i);
 
-impl Ssse3 {
-    /// Up to 16 bytes, and then zeros.
-    #[inline(always)]
-    pub(super) fn padded(bytes: &[u8]) -> __m128i {
-        let number = load_padded(bytes);
-        // SAFETY: this module is compiled only where SSE2 is on.
-        unsafe { _mm_set_epi64x((number >> 64) as i64, number as i64) }
+/// Up to 16 bytes, and then zeros.
+#[inline(always)]
+pub(super) fn padded(bytes: &[u8]) -> __m128i {
+    let number = load_padded(bytes);
+    // SAFETY: this module is compiled only where SSE2 is on.
+    unsafe { _mm_set_epi64x((number >> 64) as i64, number as i64) }
+}
+
+/// Writes eight bytes, which start with those of the low half of `bytes` that are in `lanes`.
+///
+/// # Safety
+///
+/// The CPU has SSSE3, and eight bytes can be written at `to`.
+#[inline(always)]
+pub(super) unsafe fn store_eight(bytes: __m128i, lanes: u8, to: *mut u8) {
+    // SAFETY: a squeeze has eight bytes; the caller vouches for the rest.
+    unsafe {
+        let squeeze = _mm_loadl_epi64(SQUEEZES[usize::from(lanes)].as_ptr().cast());
+        _mm_storel_epi64(to.cast(), _mm_shuffle_epi8(bytes, squeeze));
     }
 }
 
@@ -55,7 +67,7 @@ unsafe impl Vector for Ssse3 {
 
     #[inline(always)]
     unsafe fn load_tail(tail: &[u8]) -> [Self; 3] {
-        let first = Self::padded(tail);
+        let first = padded(tail);
         unsafe {
             let next = _mm_cvtsi32_si128(tail.get(16).copied().unwrap_or(0).into());
             let second = _mm_alignr_epi8::<1>(next, first);
@@ -77,10 +89,7 @@ unsafe impl Vector for Ssse3 {
         let high_half = unsafe { _mm_unpackhi_epi64(self.0, self.0) };
         let mut written = 0;
         for (half, lanes) in [(self.0, lanes as u8), (high_half, (lanes >> 8) as u8)] {
-            unsafe {
-                let squeeze = _mm_loadl_epi64(SQUEEZES[usize::from(lanes)].as_ptr().cast());
-                _mm_storel_epi64(to.add(written).cast(), _mm_shuffle_epi8(half, squeeze));
-            }
+            unsafe { store_eight(half, lanes, to.add(written)) };
             written += usize::from(BIT_COUNTS[usize::from(lanes)]);
         }
         written
