@@ -1,0 +1,105 @@
+//! The binary against nkf, and its memory on a gigabyte.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use unpercent::Charset;
+
+use crate::race::{heading, race, ratio, row};
+use crate::workloads::access_log;
+
+const LOG_BYTES: usize = 64_000_000;
+
+pub fn all() {
+    let Some(binary) = std::env::var_os("UNPERCENT_BINARY") else {
+        return println!("\nThe command line was not measured: UNPERCENT_BINARY is not set.");
+    };
+    throughput(binary.as_ref());
+    memory(binary.as_ref());
+}
+
+fn throughput(binary: &Path) {
+    heading(&[
+        "access log",
+        "`unpercent decode`, MB/s",
+        "`nkf`, MB/s",
+        "ratio",
+    ]);
+    let mixed = [Charset::UTF_8, Charset::SHIFT_JIS, Charset::EUC_JP];
+    for (name, charsets, options, nkf_options, target) in [
+        ("UTF-8", &mixed[..1], "", "-W", 15.0),
+        ("Shift_JIS", &mixed[1..2], "--charset shift_jis", "-S", 8.0),
+        (
+            "three charsets, `auto`",
+            &mixed[..],
+            "--charset auto --lang ja",
+            "",
+            1.0,
+        ),
+    ] {
+        let (log, decoded) = access_log(charsets, LOG_BYTES);
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, &log).unwrap();
+        let mut ours = Command::new(binary);
+        ours.arg("decode")
+            .args(options.split_whitespace())
+            .arg("-i")
+            .arg(file.path());
+        let mut nkf = Command::new("nkf");
+        nkf.args(nkf_options.split_whitespace())
+            .args(["-w", "-x", "--url-input"])
+            .arg(file.path());
+
+        // Random kanji are no words, so guesses are judged elsewhere: `cargo xtask accuracy`.
+        let output = String::from_utf8(ours.output().unwrap().stdout).unwrap();
+        assert_eq!(output.lines().count(), decoded.lines().count());
+        if charsets.len() == 1 {
+            assert!(output == decoded && nkf.output().unwrap().stdout == decoded.as_bytes());
+        }
+        let run = |command: &mut Command| {
+            assert!(command.stdout(Stdio::null()).status().unwrap().success())
+        };
+        let [ours, nkf] = race([&mut || run(&mut ours), &mut || run(&mut nkf)]);
+        let speed = |seconds: f64| format!("{:.0}", log.len() as f64 / seconds / 1e6);
+        row(&[
+            name.into(),
+            speed(ours),
+            speed(nkf),
+            ratio(nkf, ours, target),
+        ]);
+    }
+}
+
+fn memory(binary: &Path) {
+    heading(&["1 GB of Shift_JIS log", "peak memory, MiB"]);
+    let log = access_log(&[Charset::SHIFT_JIS], 1_000_000).0;
+    for (name, megabyte) in [("in lines", &log), ("as one line", &log.replace('\n', " "))] {
+        let mut child = Command::new("time")
+            .arg("--format=%M")
+            .arg(binary)
+            .args(["decode", "--charset", "shift_jis"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()
+            .expect("GNU time is installed");
+        let stdin = child.stdin.as_mut().unwrap();
+        (0..1000).for_each(|_| stdin.write_all(megabyte.as_bytes()).unwrap());
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.success());
+        let mebibytes = str::from_utf8(&output.stderr)
+            .unwrap()
+            .trim()
+            .parse::<f64>()
+            .unwrap()
+            / 1024.0;
+        row(&[
+            name.into(),
+            format!(
+                "{mebibytes:.1}{}",
+                if mebibytes > 32.0 { " (missed)" } else { "" }
+            ),
+        ]);
+    }
+}
