@@ -1,0 +1,201 @@
+//! Each profile against the runtime that defines it, on random inputs.
+
+use std::ops::ControlFlow;
+use std::{env, fmt};
+
+use anyhow::{Context, Result, ensure};
+use unpercent::{Charset, Profile};
+use unpercent_conformance::Reply;
+use unpercent_conformance::internal::{Catalogue, Outcome, Request, Runtime};
+use xshell::{Shell, cmd};
+
+use super::differences::Differences;
+use super::inputs::{Alphabet, Inputs};
+use super::java;
+use crate::tools;
+
+/// The bundled adapters whose functions define their profiles.
+const ADAPTERS: [&str; 9] = [
+    "node-decode-uri-component",
+    "node-decode-uri",
+    "node-unescape",
+    "java-url-decoder",
+    "python3-unquote",
+    "python27-unquote-unicode",
+    "go-path-unescape",
+    "go-query-unescape",
+    "rust-urlencoding-decode",
+];
+
+const PYTHON_CHARSETS: [(&str, Alphabet); 6] = [
+    ("utf-8", Alphabet::Utf8),
+    ("ascii", Alphabet::Utf8),
+    ("latin-1", Alphabet::Utf8),
+    ("python:shift_jis", Alphabet::ShiftJis),
+    ("python:cp932", Alphabet::ShiftJis),
+    ("python:euc_jp", Alphabet::EucJp),
+];
+
+#[derive(Debug, clap::Args)]
+pub struct Options {
+    /// The profiles to compare [default: all that a runtime defines]
+    #[arg(value_name = "PROFILE")]
+    profiles: Vec<Profile>,
+    /// Inputs for each profile, shared among its charsets
+    #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = clap::value_parser!(u32).range(1..))]
+    runs: u32,
+    /// The same seed gives the same inputs
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+}
+
+#[derive(Debug, Default)]
+struct Tally {
+    decoded: usize,
+    rejected: usize,
+    /// Inputs on which Java breaks its own documentation in just the way that [`java`] describes.
+    excused: usize,
+    differences: Differences,
+}
+
+impl Tally {
+    fn add(&mut self, profile: Profile, request: &Request, theirs: &Outcome) {
+        let answer = |input: &[u8]| {
+            let output = profile.decode(input, request.charset);
+            Ok(Reply::from(output.map(|output| output.as_bytes().to_vec())))
+        };
+        let ours = answer(&request.input);
+        let respelt = || java::respell(&String::from_utf8_lossy(&request.input));
+        match (&ours, theirs) {
+            (Ok(Reply::Error(_)), Ok(Reply::Error(_))) => self.rejected += 1,
+            _ if ours == *theirs => self.decoded += 1,
+            (Ok(Reply::Error(_)), Ok(Reply::Output(_)))
+                if profile == Profile::Java && answer(respelt().as_bytes()) == *theirs =>
+            {
+                self.excused += 1;
+            }
+            _ => self
+                .differences
+                .add(&request.input, show(&ours), show(theirs)),
+        }
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{} decoded alike, {} rejected by both, ",
+            self.decoded, self.rejected
+        )?;
+        if self.excused > 0 {
+            write!(
+                f,
+                "{} where Java takes a sign or a non-ASCII digit for hex, ",
+                self.excused
+            )?;
+        }
+        self.differences.fmt(f)
+    }
+}
+
+fn show(outcome: &Outcome) -> String {
+    match outcome {
+        Ok(Reply::Output(bytes)) => format!("\"{}\"", bytes.escape_ascii()),
+        Ok(Reply::Error(message)) => format!("an error ({message})"),
+        Ok(_) => "no answer (unsupported)".into(),
+        Err(fault) => format!("no answer ({})", fault.detail),
+    }
+}
+
+fn charsets(profile: Profile) -> Result<Vec<(Option<Charset>, Alphabet)>> {
+    if profile == Profile::Python3 {
+        let parse = |(name, alphabet): (&str, _)| Ok((Some(name.parse()?), alphabet));
+        return PYTHON_CHARSETS.into_iter().map(parse).collect();
+    }
+    let alphabet = if profile.takes_text() {
+        Alphabet::Utf8
+    } else {
+        Alphabet::Bytes
+    };
+    Ok(vec![(profile.default_charset(), alphabet)])
+}
+
+/// Installs `runtime` if it is missing.
+fn install(sh: &Shell, name: &str, runtime: &mut Runtime) -> Result<()> {
+    if name == "python27" {
+        let bin = tools::python27(sh)?.with_file_name("");
+        let path = format!("{}:{}", bin.display(), env::var("PATH")?);
+        runtime.env.insert("PATH".into(), path);
+        return Ok(());
+    }
+    let (program, args) = runtime.probe.split_first().context("the probe is empty")?;
+    if cmd!(sh, "{program} {args...}").output().is_err() {
+        tools::debian(
+            sh,
+            &Vec::from_iter(runtime.debian.iter().map(String::as_str)),
+        )?;
+    }
+    Ok(())
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let catalogue = Catalogue::embedded();
+    let entries = ADAPTERS.map(|name| catalogue.find(name));
+    let mut entries = entries.into_iter().collect::<Result<Vec<_>, _>>()?;
+    let known: Vec<&str> = entries.iter().map(|entry| entry.profile.name()).collect();
+    for profile in &options.profiles {
+        let is_known = known.contains(&profile.name());
+        ensure!(
+            is_known,
+            "no runtime defines {profile}; choose among {}",
+            known.join(", ")
+        );
+    }
+    entries
+        .retain(|entry| options.profiles.is_empty() || options.profiles.contains(&entry.profile));
+
+    let sh = tools::shell()?;
+    // A copy of our own, since installing may change a runtime's environment.
+    let Catalogue { mut runtimes, .. } =
+        toml::from_str(&sh.read_file("conformance/adapters/adapters.toml")?)?;
+    let mut total = 0;
+    for entry in entries {
+        let profile = entry.profile;
+        let runtime = runtimes
+            .get_mut(&entry.runtime)
+            .context("no such runtime")?;
+        install(&sh, &entry.runtime, runtime)?;
+        let build = runtime.build()?;
+        let mut adapter = build.program(entry).start()?;
+        let version = adapter.identity().version.clone();
+        let charsets = charsets(profile)?;
+        let runs = (options.runs as usize).div_ceil(charsets.len());
+        for (charset, alphabet) in charsets {
+            let inputs = Inputs::new(options.seed, alphabet).take(runs);
+            let mut tally = Tally::default();
+            adapter.run(
+                &mut inputs.map(|input| Request { input, charset }),
+                &mut |request, outcome| {
+                    tally.add(profile, &request, &outcome);
+                    // A crash or a hang is a difference, and one is enough.
+                    outcome.map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()))
+                },
+            )?;
+            let charset = charset
+                .map(|charset| format!(" ({charset})"))
+                .unwrap_or_default();
+            println!(
+                "{profile}{charset} against {} {version}: {tally}",
+                entry.function
+            );
+            total += tally.differences.count;
+        }
+    }
+    ensure!(
+        total == 0,
+        "{total} inputs differ, with seed {}",
+        options.seed
+    );
+    Ok(())
+}
