@@ -1,4 +1,4 @@
-// unpercent check --profile java -- java java.java
+// javac java.java && unpercent check --profile java -- java -cp . Starter
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
