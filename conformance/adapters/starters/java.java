@@ -1,13 +1,16 @@
 // javac java.java && unpercent check --profile java -- java -cp . Starter
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.net.URLDecoder;
 import java.util.Arrays;
 import java.util.HexFormat;
 
 class Starter {
   static String decode(String text) {
     // Replace the next line with a call of your decoder. (Alone, URLDecoder would take "%+1".)
-    return java.net.URLDecoder.decode(text.replaceAll("%(?!\\p{XDigit}{2})", "%zz"), UTF_8);
+    return URLDecoder.decode(text.replaceAll("%(?!\\p{XDigit}{2})", "%zz"), UTF_8);
   }
 
   static String reply(byte[] input, String charset) {
@@ -24,7 +27,7 @@ class Starter {
 
   public static void main(String[] args) {
     System.out.print("ready\tmy-decoder\t1.0\n");
-    var requests = new java.io.BufferedReader(new java.io.InputStreamReader(System.in, UTF_8));
+    var requests = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     for (String line : (Iterable<String>) requests.lines()::iterator) {
       String[] fields = line.split("\t");
       byte[] input = HexFormat.of().parseHex(fields[1]);
