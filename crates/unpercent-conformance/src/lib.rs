@@ -53,7 +53,7 @@ pub mod internal {
     pub use crate::protocol::{Identity, LineError, Request, parse_ready, parse_reply};
     pub use crate::report::{Report, Rerun};
     pub use crate::run::{Run, Tested, Verdict};
-    pub use crate::runner::{Limits, Runner};
+    pub use crate::runner::{FaultCount, Limits, Runner};
     pub use crate::serve::serve;
 
     pub mod show {

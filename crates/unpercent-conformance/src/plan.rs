@@ -188,7 +188,10 @@ impl Selection {
     /// Everything selected under `profile`, which is never nothing: vectors, then sweeps.
     pub fn tests<'s>(&self, suite: &'s Suite, profile: Profile) -> Result<Vec<Test<'s>>, Error> {
         let mut tests = self.vectors(suite, profile)?;
-        tests.extend(sweep::tests(self, profile)?);
+        // A suite may hold an exported part of a sweep.
+        let taken: BTreeSet<_> = suite.cases().iter().map(Case::id).collect();
+        let swept = sweep::tests(self, profile)?.into_iter();
+        tests.extend(swept.filter(|test| !taken.contains(&*test.id)));
         self.check_names(suite, tests.iter().map(|test| &*test.id))?;
         if tests.is_empty() {
             let scope = self

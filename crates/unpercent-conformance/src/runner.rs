@@ -21,6 +21,14 @@ pub struct Limits {
     pub crashes_in_a_row: usize,
 }
 
+/// The faults so far, to hold against [`Limits`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FaultCount {
+    timeouts: usize,
+    crashes: usize,
+    crashes_in_a_row: usize,
+}
+
 impl Limits {
     pub const DEFAULT: Self = Self {
         timeouts: 5,
@@ -34,7 +42,7 @@ impl Limits {
     };
 
     /// Counts `outcome` into `seen`, and says why to give up if it is time to.
-    pub fn count(&self, seen: &mut Self, outcome: &Outcome) -> Option<String> {
+    pub fn count(&self, seen: &mut FaultCount, outcome: &Outcome) -> Option<String> {
         let Err(fault) = outcome else {
             seen.crashes_in_a_row = 0;
             return None;
@@ -97,11 +105,7 @@ impl<'a, 's> Runner<'a, 's> {
             stand_in: None,
             outcomes: HashMap::new(),
             last: None,
-            seen: Limits {
-                timeouts: 0,
-                crashes: 0,
-                crashes_in_a_row: 0,
-            },
+            seen: FaultCount::default(),
             gave_up: None,
         };
         let (profile, nearest) = match self.profile {
@@ -150,7 +154,7 @@ pub(crate) struct Interview<'a> {
     pub stand_in: Option<Charset>,
     outcomes: HashMap<Request, Outcome>,
     last: Option<Request>,
-    seen: Limits,
+    seen: FaultCount,
     gave_up: Option<String>,
 }
 

@@ -146,7 +146,7 @@ impl Connection {
             self.buffer.drain(..std::mem::take(&mut self.start));
             searched = self.buffer.len();
             if searched > limit {
-                let line = show::quote(&self.buffer[..32]);
+                let line = show::quote(&self.buffer[..12]);
                 break (
                     FaultKind::Protocol,
                     format!("wrote an endless line, {line}…"),

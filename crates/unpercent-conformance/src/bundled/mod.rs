@@ -1,25 +1,18 @@
 //! The adapters, baselines and starters that are compiled in.
 
+mod build;
+
 use std::collections::BTreeMap;
-use std::ffi::OsString;
-use std::fs;
-use std::path::Path;
 use std::sync::LazyLock;
-use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize};
-use tempfile::TempDir;
 use unpercent::Profile;
 
+pub use self::build::Build;
 use crate::baseline::Baseline;
 use crate::error::Error;
 use crate::plan::{self, Selection, Test};
-use crate::process::{Mode, Program, run_to_end};
-use crate::protocol::Identity;
 use crate::show;
-
-const PROBE_TIMEOUT: Duration = Duration::from_secs(60);
-const BUILD_TIMEOUT: Duration = Duration::from_secs(600);
 
 static FILES: LazyLock<BTreeMap<String, &str>> =
     LazyLock::new(|| unpercent_vectors::adapter_files().into_iter().collect());
@@ -186,123 +179,6 @@ impl Entry {
     }
 }
 
-/// A runtime that is ready to start any of its entries. Its files last until it is dropped.
-#[derive(Debug)]
-pub struct Build<'r> {
-    runtime: &'r Runtime,
-    dir: TempDir,
-    /// The version number that the probe printed.
-    version: String,
-}
-
-impl Runtime {
-    /// Unpacks and builds the program. A runtime that is not installed gives [`Error::NotRun`].
-    pub fn build(&self) -> Result<Build<'_>, Error> {
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let dir = builder.prefix("unpercent-").tempdir();
-        let dir = dir.map_err(|error| Error::file(&std::env::temp_dir(), error))?;
-        for name in &self.files {
-            let path = dir.path().join(name);
-            let text = FILES.get(&format!("adapters/{name}"));
-            let text =
-                text.ok_or_else(|| Error::file(Path::new(name), "this file is not bundled"))?;
-            let written = fs::create_dir_all(path.parent().unwrap_or(&path))
-                .and_then(|()| fs::write(&path, text));
-            written.map_err(|error| Error::file(&path, error))?;
-        }
-
-        let mut build = Build {
-            runtime: self,
-            dir,
-            version: String::new(),
-        };
-        let said = build
-            .run(&self.probe, PROBE_TIMEOUT)
-            .map_err(|cause| match cause {
-                Error::Interrupted => cause,
-                _ => Error::NotRun {
-                    advice: self.advice(),
-                    cause: Box::new(cause),
-                },
-            })?;
-        let is_version =
-            |word: &&str| word.starts_with(|c: char| c.is_ascii_digit()) && word.contains('.');
-        build.version = said
-            .iter()
-            .flat_map(|line| line.split(' '))
-            .find(is_version)
-            .unwrap_or_default()
-            .into();
-        for command in &self.build {
-            build.run(command, BUILD_TIMEOUT)?;
-        }
-        Ok(build)
-    }
-
-    fn advice(&self) -> String {
-        let install = match self.debian.is_empty() {
-            true => format!("install {}", self.probe.first().unwrap_or(&self.language)),
-            false => format!(
-                "on Debian, install it with `apt-get install {}`",
-                self.debian.join(" ")
-            ),
-        };
-        format!(
-            "a runtime or library for {} is missing; {install}",
-            self.language
-        )
-    }
-}
-
-impl Build<'_> {
-    fn expand(&self, word: &str) -> String {
-        word.replace("{dir}", &self.dir.path().to_string_lossy())
-    }
-
-    fn env(&self) -> BTreeMap<String, String> {
-        self.runtime
-            .env
-            .iter()
-            .map(|(name, value)| (name.clone(), self.expand(value)))
-            .collect()
-    }
-
-    fn run(&self, command: &[String], timeout: Duration) -> Result<Vec<String>, Error> {
-        let words: Vec<OsString> = command
-            .iter()
-            .map(|word| self.expand(word).into())
-            .collect();
-        run_to_end(&words, &self.env(), self.dir.path(), timeout)
-    }
-
-    pub fn program(&self, entry: &Entry) -> Program {
-        let words = self
-            .runtime
-            .run
-            .iter()
-            .chain(&entry.args)
-            .map(|word| self.expand(word));
-        let mode = if entry.each {
-            Mode::Each {
-                reject_status: entry.reject_status,
-            }
-        } else {
-            Mode::Adapter
-        };
-        Program {
-            env: self.env(),
-            startup_timeout: PROBE_TIMEOUT,
-            identity: Some(Identity {
-                name: entry.function.clone(),
-                version: self.version.clone(),
-            }),
-            ..Program::new(words, mode)
-        }
-    }
-}
-
 /// The source of the starter adapter for a language, named by file stem, suffix or usual name.
 pub fn starter(language: Option<&str>) -> Result<&'static str, Error> {
     let starters = FILES.iter().filter_map(|(path, text)| {
@@ -359,18 +235,5 @@ mod tests {
                 entry.name
             );
         }
-    }
-
-    #[test]
-    fn a_missing_runtime_is_not_run_and_says_what_to_install() {
-        let text =
-            "language = 'X'\nfiles = []\nrun = ['x']\nprobe = ['{dir}/absent']\ndebian = ['x-dev']";
-        let error = toml::from_str::<Runtime>(text)
-            .unwrap()
-            .build()
-            .unwrap_err();
-        assert!(
-            matches!(&error, Error::NotRun { advice, .. } if advice.contains("apt-get install x-dev"))
-        );
     }
 }
