@@ -1,6 +1,6 @@
 //! Finds the profile that an implementation is nearest to.
 //!
-//! All candidates are measured on the same inputs, and only on text, which every implementation
+//! All candidates are measured on the same inputs, and only on short text, which every implementation
 //! can take. The outcomes are kept, so the check that follows sends no input again.
 
 use std::collections::HashSet;
@@ -14,6 +14,9 @@ use crate::plan::{Selection, Test};
 use crate::protocol::Request;
 use crate::run::Verdict;
 use crate::runner::Interview;
+
+/// Longer inputs test buffers, and say nothing about the profile.
+const TELLING: usize = 256;
 
 /// The candidates, nearest first and never none, each with its number of departures.
 pub(crate) fn rank(
@@ -84,7 +87,11 @@ fn texts(
     wanted: impl Fn(&Test<'_>) -> bool,
 ) -> Vec<Request> {
     let tests = candidates.iter().flat_map(|(_, tests)| tests);
-    let tests = tests.filter(|test| wanted(test) && str::from_utf8(&test.request.input).is_ok());
+    let tests = tests.filter(|test| {
+        test.request.input.len() <= TELLING
+            && wanted(test)
+            && str::from_utf8(&test.request.input).is_ok()
+    });
     tests.map(|test| test.request.clone()).collect()
 }
 

@@ -42,7 +42,7 @@ pub fn quote(bytes: &[u8]) -> String {
 }
 
 /// The start of the UTF-8 character that holds the byte at `index`.
-fn character_start(bytes: &[u8], index: usize) -> usize {
+pub(crate) fn character_start(bytes: &[u8], index: usize) -> usize {
     let starts = |&at: &usize| bytes.get(at).is_none_or(|byte| byte & 0xc0 != 0x80);
     let index = index.min(bytes.len());
     (index.saturating_sub(3)..=index)

@@ -98,6 +98,7 @@ impl Report<'_> {
 
 /// Points at the first difference where the eye would miss it: far in, or between look-alikes.
 fn difference(expected: &[u8], actual: &[u8], at: usize) -> Option<String> {
+    let at = show::character_start(expected, at);
     match (
         show::character_at(expected, at),
         show::character_at(actual, at),
