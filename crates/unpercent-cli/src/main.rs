@@ -1,26 +1,89 @@
 //! The `unpercent` binary: arguments and I/O only.
 
+mod lines;
+mod profiles;
 mod status;
 mod suite;
 mod text;
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
+use status::Status;
 
-/// Decode, encode and repair percent-encoded text, and test other decoders.
+const AFTER_HELP: &str = "\
+Examples:
+  unpercent decode --charset shift_jis '%93%FA%96%7B%8C%EA'
+  unpercent decode --charset auto -i access.log
+  unpercent explain '%25E6%2597%25A5'
+  unpercent check python3
+
+Exit status: 0 fine; 1 the input was rejected, or the implementation does not conform;
+2 the command could not run.";
+
+/// Decode, encode and repair percent-encoded text, and test other decoders
 #[derive(Debug, Parser)]
-#[command(name = "unpercent", version)]
+#[command(name = "unpercent", version, after_help = AFTER_HELP, max_term_width = 100)]
 enum Command {
     #[command(flatten)]
-    Text(text::Command),
+    Text(Box<text::Command>),
     #[command(flatten)]
     Suite(suite::Command),
+    /// List the profiles and the charsets
+    Profiles,
+    /// Print completions for a shell
+    #[command(
+        after_help = "Example:\n  unpercent completions bash > ~/.local/share/bash-completion/completions/unpercent"
+    )]
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page, in roff
+    #[command(after_help = "Example:\n  unpercent man | man -l -")]
+    Man,
 }
 
 fn main() -> ExitCode {
-    status::exit_code(match Command::parse() {
-        Command::Text(command) => command.run(),
-        Command::Suite(command) => command.run(),
-    })
+    status::exit_code(run(Command::parse()))
+}
+
+fn run(command: Command) -> anyhow::Result<Status> {
+    let mut page = Vec::new();
+    match command {
+        Command::Text(command) => return command.run(),
+        Command::Suite(command) => return command.run(),
+        Command::Profiles => profiles::list(&mut page)?,
+        Command::Completions { shell } => {
+            clap_complete::generate(shell, &mut Command::command(), "unpercent", &mut page)
+        }
+        Command::Man => manual(&mut page)?,
+    }
+    io::stdout().write_all(&page)?;
+    Ok(Status::Fine)
+}
+
+/// One page for all commands, so that there is one file to install.
+fn manual(page: &mut Vec<u8>) -> io::Result<()> {
+    let mut root = Command::command().disable_help_subcommand(true);
+    root.build();
+    let man = clap_mangen::Man::new(root.clone());
+    man.render_title(page)?;
+    man.render_name_section(page)?;
+    man.render_synopsis_section(page)?;
+    man.render_extra_section(page)?;
+    for command in root.get_subcommands() {
+        let (man, mut sections) = (clap_mangen::Man::new(command.clone()), Vec::new());
+        man.render_synopsis_section(&mut sections)?;
+        man.render_description_section(&mut sections)?;
+        man.render_options_section(&mut sections)?;
+        if command.get_after_help().is_some() {
+            man.render_extra_section(&mut sections)?;
+        }
+        let sections = String::from_utf8_lossy(&sections).replace("\n.SH ", "\n.SS ");
+        write!(
+            page,
+            ".SH \"UNPERCENT {}\"\n{sections}",
+            command.get_name().to_uppercase()
+        )?;
+    }
+    Ok(())
 }

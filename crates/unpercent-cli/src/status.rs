@@ -1,7 +1,10 @@
 //! How a command ends: its exit status and its last message.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
+
+use anstyle::AnsiColor;
 
 /// The verdict of a command that could run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,10 +20,21 @@ pub fn exit_code(result: anyhow::Result<Status>) -> ExitCode {
         Ok(Status::Rejected) => ExitCode::from(1),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            let _ = writeln!(anstream::stderr(), "error: {error:#}");
+            say("error", format_args!("{error:#}"));
             ExitCode::from(2)
         }
     }
+}
+
+/// Writes an error, a warning or a note to standard error.
+pub fn say(label: &str, message: impl Display) {
+    let colour = if label == "error" {
+        AnsiColor::Red
+    } else {
+        AnsiColor::Yellow
+    };
+    let style = colour.on_default().bold();
+    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {message}");
 }
 
 /// A reader such as `head` has seen enough, which is no failure.

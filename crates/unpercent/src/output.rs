@@ -28,6 +28,15 @@ impl Output<'_> {
         }
     }
 
+    /// The same output, which no longer borrows from the input.
+    pub fn into_owned(self) -> Output<'static> {
+        match self {
+            Self::Bytes(bytes) => Output::Bytes(bytes.into_owned().into()),
+            Self::Text(text) => Output::Text(text.into_owned().into()),
+            Self::Wtf8(text) => Output::Wtf8(text),
+        }
+    }
+
     /// The text, with U+FFFD for each lone surrogate or each sequence that is not UTF-8.
     pub fn to_string_lossy(&self) -> Cow<'_, str> {
         match self {

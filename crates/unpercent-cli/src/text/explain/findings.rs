@@ -1,0 +1,107 @@
+//! What is odd about an input, apart from its charset.
+
+use std::borrow::Cow;
+
+use unpercent::bytes::escaped_byte;
+use unpercent_charset::escaped_code_unit;
+use unpercent_conformance::internal::show;
+
+/// More places of one kind than this are only counted.
+const MOST_PLACES: usize = 5;
+const MOST_TIMES: usize = 16;
+
+pub struct Findings {
+    pub notes: Vec<String>,
+    /// The options that `decode` needs.
+    pub options: Vec<String>,
+    /// The input with all layers of escaping but the last undone.
+    pub innermost: Vec<u8>,
+}
+
+impl Findings {
+    pub fn new(input: &[u8]) -> Self {
+        let (mut innermost, mut times) = (input.to_vec(), 1);
+        while times < MOST_TIMES && !places(&innermost, is_escaped_escape).is_empty() {
+            innermost = undo_percent_signs(&innermost);
+            times += 1;
+        }
+        let mut findings = Self {
+            notes: Vec::new(),
+            options: Vec::new(),
+            innermost,
+        };
+        let is_malformed = |rest: &[u8]| escaped_byte(rest).is_none() && !is_percent_u(rest);
+        findings.note(
+            input,
+            is_malformed,
+            "a malformed escape, which some decoders keep and others refuse",
+        );
+        if findings.note(
+            input,
+            is_escaped_escape,
+            "an escaped `%` before two hex digits, so this looks escaped twice",
+        ) {
+            findings
+                .options
+                .extend(["--times".into(), times.to_string()]);
+        }
+        if findings.note(
+            input,
+            is_percent_u,
+            "%uXXXX, which only JavaScript's escape() and its kin write",
+        ) {
+            findings.options.push("--percent-u".into());
+        }
+        if input.contains(&b'+') {
+            findings.notes.push(
+                "`+` is a space in form data and itself elsewhere; for a space, add --plus".into(),
+            );
+        }
+        if str::from_utf8(input).is_err() {
+            findings
+                .notes
+                .push("the input has raw bytes that are not UTF-8".into());
+            findings.options.push("--raw".into());
+        }
+        findings
+    }
+
+    fn note(&mut self, input: &[u8], is_one: impl Fn(&[u8]) -> bool, what: &str) -> bool {
+        let places = places(input, is_one);
+        let column =
+            |&at: &usize| (1 + String::from_utf8_lossy(&input[..at]).chars().count()).to_string();
+        let columns: Vec<String> = places.iter().take(MOST_PLACES).map(column).collect();
+        let label = match places.len() {
+            0 => return false,
+            1 => "column".into(),
+            2..=MOST_PLACES => "columns".into(),
+            count => format!("{}, from columns", show::count(count, "place")),
+        };
+        self.notes
+            .push(format!("{label} {}: {what}", columns.join(", ")));
+        true
+    }
+}
+
+/// The offsets of the percent signs from which on the input passes `test`.
+fn places(input: &[u8], test: impl Fn(&[u8]) -> bool) -> Vec<usize> {
+    memchr::memchr_iter(b'%', input)
+        .filter(|&at| test(&input[at..]))
+        .collect()
+}
+
+fn is_escaped_escape(rest: &[u8]) -> bool {
+    matches!(*rest, [b'%', b'2', b'5', high, low, ..] if escaped_byte(&[b'%', high, low]).is_some())
+}
+
+fn is_percent_u(rest: &[u8]) -> bool {
+    escaped_code_unit(rest).is_some()
+}
+
+/// One round of decoding, which leaves the escapes that need a charset.
+fn undo_percent_signs(input: &[u8]) -> Vec<u8> {
+    let ascii_only = unpercent::bytes::Decoder::new().keep(unpercent::ByteSet::NON_ASCII);
+    ascii_only
+        .decode(input)
+        .map_or_else(|_| input.to_vec(), Cow::into_owned)
+}

@@ -1,0 +1,216 @@
+//! Options and messages.
+
+use crate::{filtered, run, transcript};
+
+#[test]
+fn the_same_word_in_three_charsets() {
+    let words = [
+        ("utf-8", "%E6%97%A5%E6%9C%AC%E8%AA%9E"),
+        ("shift_jis", "%93%FA%96%7B%8C%EA"),
+        ("EUC_JP", "%C6%FC%CB%DC%B8%EC"),
+    ];
+    for (charset, escaped) in words {
+        assert_eq!(
+            filtered(&format!("decode --charset {charset}"), escaped),
+            "日本語"
+        );
+        assert_eq!(
+            filtered("decode --charset auto --lang ja", escaped),
+            "日本語"
+        );
+        assert_eq!(
+            filtered(&format!("encode --charset {charset}"), "日本語"),
+            escaped
+        );
+
+        let damaged = filtered("decode --profile python25-unicode", escaped);
+        assert!(damaged.chars().all(|c| c <= '\u{FF}'));
+        assert_eq!(filtered("repair", &damaged), "日本語");
+        let remedy = format!("decode --profile python25-double-conversion --charset {charset}");
+        assert_eq!(filtered(&remedy, escaped), "日本語");
+        assert_eq!(filtered(&remedy, &damaged), "日本語");
+    }
+}
+
+#[test]
+fn options_of_decode() {
+    for (options, input, expected) in [
+        ("--errors replace", "%E6%97%0A", "\u{FFFD}%0A"),
+        ("--profile whatwg --errors ignore", "%FF%0A", "\n"),
+        ("--profile whatwg --errors keep-escaped", "%fF%0A", "%fF\n"),
+        ("--plus", "a+%2B", "a +"),
+        ("--profile whatwg-form", "a+%2B", "a +"),
+        ("--profile bytes --plus --keep /", "+%2f%3F", " %2f?"),
+        (
+            "--profile python25-unicode --plus --charset cp932",
+            "+%B1",
+            " ｱ",
+        ),
+        ("--profile ecmascript-uri --keep A", "%41%42%2F", "%41B%2F"),
+        ("--charset sjis --keep \\", "%95%5C%5C", "表%5C"),
+        ("--charset sjis", "%81%60", "\u{FF5E}"),
+        ("--charset sjis --profile python3", "%81%60", "\u{301C}"),
+        ("--percent-u", "%u5C71%uD83D%uDE00", "山😀"),
+        ("--times 1", "%2541", "%41"),
+        (
+            "--times 2 --charset sjis",
+            "%2593%25FA%250A%252541",
+            "日%0A%41",
+        ),
+        (
+            "--times 2 --charset auto --lang ja",
+            "%2593%25FA%2596%257B",
+            "日本",
+        ),
+        (
+            "--form --charset euc-jp",
+            "q=%C6%FC+%26%09&&a\r\n=b=",
+            "q\t日 &%09\r\na\t\r\n\tb=\n",
+        ),
+        (
+            "--query",
+            "GET /a&b?c=%3F HTTP/1.1\n/#?d\n/?e=1#f\n",
+            "c\t?\ne\t1\n",
+        ),
+    ] {
+        assert_eq!(
+            filtered(&format!("decode {options}"), input),
+            expected,
+            "{options}"
+        );
+    }
+}
+
+#[test]
+fn exact_output_need_not_be_utf8() {
+    assert_eq!(
+        run("decode --profile bytes", &["%9A%00z"], "").stdout,
+        b"\x9a\0z\n"
+    );
+    assert_eq!(
+        run("decode --profile bytes --form", &["%FF=+"], "").stdout,
+        b"\xff\t \n"
+    );
+    assert_eq!(
+        run("decode --profile ecmascript-unescape", &["%uD800"], "").stdout,
+        b"\xed\xa0\x80\n"
+    );
+}
+
+#[test]
+fn options_of_encode() {
+    assert_eq!(filtered("encode --set form", "a b+~*\n"), "a+b%2B%7E*\n");
+    assert_eq!(filtered("encode --allow -/ --escape ~", "/~-:"), "/%7E-%3A");
+    assert_eq!(
+        filtered("encode --charset cp932 --ncr", "æ"),
+        "%26%23230%3B"
+    );
+    assert_eq!(
+        filtered("encode --raw --whole", b"\xff\xfe\r\n"),
+        "%FF%FE%0D%0A"
+    );
+}
+
+#[test]
+fn messages() {
+    let long = format!("{}%E6%97{}", "日本".repeat(30), "x".repeat(60));
+    insta::assert_snapshot!(transcript(&[
+        ("decode --profile strict", "a%zz"),
+        ("decode --profile whatwg-fatal", &long),
+        ("decode --profile rfc3986 --form", "\x1b[2J=a&b=%4"),
+        ("decode --profile strict --times 2", "a%25zz"),
+        ("decode --profile python25-unquote-u", "%E6%97%A5"),
+        ("decode", "%93%FA%96%7B%8C%EA"),
+        ("decode --charset shif_jis", "a"),
+        ("decode --charset utf-16", "a"),
+        ("decode --profile java --charset gbk", "a"),
+        ("decode --profile bytes --errors ignore", "a"),
+        ("decode --profile whatwg --charset auto", "a"),
+        ("decode --lang ja", "a"),
+        ("encode --charset cp932", "Cæsar"),
+    ]));
+}
+
+#[test]
+fn json() {
+    insta::assert_snapshot!(transcript(&[
+        ("decode --json --profile whatwg", "%22%0A%C2%9B%E2%80%AE"),
+        ("decode --json --profile ecmascript-unescape", "a%uD800"),
+        ("decode --json --profile bytes", "%FF"),
+        ("decode --json --profile python25-unquote-u", "a%zz"),
+        ("decode --json --form", "a=1+2&b"),
+        ("encode --json", "a b"),
+        ("repair --json --charset utf-8", "日 cafÃ©"),
+        ("repair --dry-run", "æ\u{97}¥æ\u{9c}¬"),
+        ("repair --dry-run", "café"),
+    ]));
+}
+
+#[test]
+fn json_of_a_guess() {
+    let output = filtered(
+        "decode --charset auto --lang ja --json",
+        "%C8%AF%CB%A2\na=%83e%83X%83g&b=caf%C3%A9\n",
+    );
+    let records: Vec<serde_json::Value> =
+        output.lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!(
+        [&records[0]["text"], &records[0]["charset"]],
+        ["発泡", "euc-jp"]
+    );
+    assert!(records[0]["ambiguous"].is_boolean());
+    let as_utf8 = serde_json::json!({ "charset": "utf-8", "text": "ȯˢ" });
+    assert!(
+        records[0]["alternatives"]
+            .as_array()
+            .unwrap()
+            .contains(&as_utf8)
+    );
+
+    assert_eq!(records[1]["text"], "a=テスト&b=café");
+    assert!(records[1]["charset"].is_null());
+    let values = &records[1]["values"];
+    assert_eq!(
+        [&values[0]["charset"], &values[1]["charset"]],
+        ["shift_jis", "utf-8"]
+    );
+    assert_eq!([&values[0]["start"], &values[0]["end"]], [2, 14]);
+}
+
+#[test]
+fn explain() {
+    insta::assert_snapshot!(transcript(&[
+        ("explain", "q=%E6%97%A5%E6%9C%AC+100%&x=%0A'"),
+        ("explain", "%25E6%2597%25A5%25E6%259C%25AC/%u5C71/東京"),
+    ]));
+}
+
+#[test]
+fn explain_ends_with_the_command_for_the_charset() {
+    for (input, options) in [
+        ("%83e%83X%83g", "--charset shift_jis"),
+        ("%1B%24BF%7CK%5C%1B%28B", "--charset iso-2022-jp"),
+        ("%83e%83X%83g/%A5%C6%A5%B9%A5%C8", "--charset auto"),
+        ("%2583e%2583X%2583g", "--charset shift_jis --times 2"),
+    ] {
+        let output = String::from_utf8(run("explain", &[input], "").stdout).unwrap();
+        let command = output.lines().last().unwrap().replace('\'', "");
+        assert_eq!(command, format!("  unpercent decode {options} {input}"));
+    }
+}
+
+#[test]
+fn completions_and_the_manual_cover_the_commands() {
+    for words in [
+        "completions bash",
+        "completions zsh",
+        "completions fish",
+        "man",
+    ] {
+        let page = filtered(words, "").replace("\\-", "-");
+        assert!(
+            page.contains("keep-going") && page.contains("baseline"),
+            "{words}"
+        );
+    }
+}
