@@ -31,7 +31,7 @@ impl VectorFile {
         }
         Ok(Self {
             document,
-            questions: Suite::parse(name, &draft.to_string())?,
+            questions: Suite::parse(&format!("{name} without its answers"), &draft.to_string())?,
         })
     }
 
