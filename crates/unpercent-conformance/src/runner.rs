@@ -8,7 +8,7 @@ use unpercent_vectors::Suite;
 
 use crate::error::Error;
 use crate::implementation::{FaultKind, Implementation, Outcome};
-use crate::plan::Selection;
+use crate::plan::{Selection, Test};
 use crate::protocol::Request;
 use crate::run::{Run, Tested, Verdict};
 use crate::{nearest, show};
@@ -121,7 +121,13 @@ impl<'a, 's> Runner<'a, 's> {
         }
 
         let planned = tests.len();
-        let results = tests.into_iter().filter_map(|test| {
+        // A run that gave up ends there, though later cases may share an input with earlier ones.
+        let is_reached = |test: &Test<'_>| {
+            interview.gave_up.is_none()
+                || self.profile.is_none()
+                || interview.outcome(&test.request).is_some()
+        };
+        let results = tests.into_iter().take_while(is_reached).filter_map(|test| {
             let outcome = interview.outcome(&test.request)?.clone();
             let verdict = Verdict::of(test.expected.as_deref().ok(), &outcome);
             Some(Tested {

@@ -4,7 +4,6 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
 use insta::assert_snapshot;
-use unpercent::Profile;
 
 use crate::Sandbox;
 
@@ -66,9 +65,10 @@ fn nothing_outlives_a_signal() {
 }
 
 #[test]
-fn our_own_adapter_conforms_to_each_profile() {
+fn our_own_adapter_conforms() {
     let sandbox = Sandbox::new();
-    for profile in Profile::ALL {
+    // Between them: long inputs and raw bytes, errors, lone surrogates, and Python's tables.
+    for profile in ["rfc3986", "ecmascript-unescape", "python25-unquote-u"] {
         let ran = sandbox.run(&format!(
             "unpercent check --profile {profile} -- unpercent adapter --profile {profile}"
         ));

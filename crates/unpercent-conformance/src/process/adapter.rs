@@ -14,7 +14,7 @@ use crate::implementation::{Fault, FaultKind, Implementation, Outcome, Sink};
 use crate::protocol::{Identity, Request};
 
 /// The bounds on the requests in flight. The window widens by one with each reply.
-const WINDOW: (usize, usize) = (16, 4096);
+const WINDOW: (usize, usize) = (16, 8192);
 const WINDOW_BYTES: usize = 1 << 20;
 /// Crashes come in clusters, so this many requests after one go singly and need no second try.
 const SINGLES: usize = 32;

@@ -25,7 +25,7 @@ const POLL: Duration = Duration::from_millis(10);
 /// can hold it that long.
 const DRAIN: Duration = Duration::from_millis(500);
 /// How long replies may gather in the pipe while many are due.
-const GATHER: Duration = Duration::from_micros(500);
+const GATHER: Duration = Duration::from_millis(1);
 
 pub(super) enum Event {
     Output(Vec<u8>),
@@ -72,6 +72,9 @@ impl Child {
             problem: cause.to_string(),
             log: Vec::new(),
         })?;
+
+        #[cfg(target_os = "linux")]
+        widen_pipes(&mut *group);
 
         // Each pipe has a thread, since any of them may block for ever.
         let (input, queued) = mpsc::channel::<Vec<u8>>();
@@ -199,6 +202,23 @@ impl Drop for Child {
     fn drop(&mut self) {
         self.end();
     }
+}
+
+/// Lets an adapter go on working while a busy machine keeps our threads waiting. A refusal only
+/// costs speed.
+#[cfg(target_os = "linux")]
+fn widen_pipes(child: &mut dyn ChildWrapper) {
+    use rustix::pipe::fcntl_setpipe_size;
+
+    const SIZE: usize = 512 * 1024;
+    let _ = child
+        .stdin()
+        .as_ref()
+        .map(|pipe| fcntl_setpipe_size(pipe, SIZE));
+    let _ = child
+        .stdout()
+        .as_ref()
+        .map(|pipe| fcntl_setpipe_size(pipe, SIZE));
 }
 
 fn read_chunks(mut pipe: impl Read, mut take: impl FnMut(&[u8]) -> bool) {
