@@ -19,8 +19,12 @@ mod bundled;
 #[warn(missing_docs)]
 mod check;
 mod error;
+#[doc(hidden)]
+pub mod fuzz;
 mod implementation;
 mod listing;
+#[doc(hidden)]
+pub mod matrix;
 mod nearest;
 mod plan;
 mod process;
@@ -57,6 +61,8 @@ pub mod internal {
     pub use crate::serve::serve;
 
     pub mod show {
-        pub use crate::show::{command, count, excerpt, first_difference, line, prose, quote};
+        pub use crate::show::{
+            command, count, excerpt, first_difference, line, prose, quote, visible,
+        };
     }
 }

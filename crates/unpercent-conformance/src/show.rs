@@ -81,6 +81,11 @@ pub(crate) fn plain(text: &str) -> String {
     escape(text.as_bytes(), &[])
 }
 
+/// The same for bytes, with `\xNN` for what is not UTF-8.
+pub fn visible(bytes: &[u8]) -> String {
+    escape(bytes, &[])
+}
+
 /// Prose of any length, as one line.
 pub fn prose(text: &str) -> String {
     plain(&text.split_ascii_whitespace().collect::<Vec<_>>().join(" "))

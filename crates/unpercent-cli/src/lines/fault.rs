@@ -6,6 +6,7 @@ use std::str::Utf8Error;
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 use unpercent::{Charset, Error, ErrorKind, PythonException, Rejection};
+use unpercent_conformance::internal::show;
 
 use super::Place;
 use crate::status;
@@ -158,11 +159,11 @@ fn underlined(text: &[u8], range: Range<usize>) -> String {
     let before = format!(
         "{}{}",
         ellipsis(from > 0),
-        crate::lines::visible(&text[from..range.start])
+        show::visible(&text[from..range.start])
     );
     let (culprit, after) = (
-        crate::lines::visible(&text[range.clone()]),
-        crate::lines::visible(&text[range.end..to]),
+        show::visible(&text[range.clone()]),
+        show::visible(&text[range.end..to]),
     );
     let marks = " ".repeat(before.width()) + &"^".repeat(culprit.width().max(1));
     format!(

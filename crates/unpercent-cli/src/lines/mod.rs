@@ -143,10 +143,5 @@ impl Lines {
 }
 
 fn shown(path: &Path) -> String {
-    show::prose(&path.to_string_lossy())
-}
-
-pub fn visible(bytes: &[u8]) -> String {
-    let quoted = show::quote(bytes);
-    quoted[1..quoted.len() - 1].into()
+    show::visible(path.as_os_str().as_encoded_bytes())
 }

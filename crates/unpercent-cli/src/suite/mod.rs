@@ -2,21 +2,27 @@
 
 mod cases;
 mod check;
+mod fuzz;
 mod implementation;
+mod report;
 mod terminal;
 mod vectors;
 
 use std::io;
 
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use unpercent::Profile;
 use unpercent_conformance::internal::{Error, serve, starter};
 
+use crate::profiles::profile_parser;
 use crate::status::Status;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
     Check(Box<check::Check>),
+    #[command(flatten)]
+    Fuzz(fuzz::Command),
+    #[command(flatten)]
+    Report(report::Command),
     Vectors(vectors::Vectors),
     /// Print a small adapter to copy, which connects a decoder to `check`
     #[command(
@@ -52,17 +58,12 @@ impl Command {
     fn dispatch(self) -> anyhow::Result<Status> {
         match self {
             Self::Check(check) => return check.run(),
+            Self::Fuzz(fuzz) => return fuzz.run(),
+            Self::Report(report) => return report.run(),
             Self::Vectors(vectors) => vectors.run()?,
             Self::Starter { language } => terminal::print(starter(language.as_deref())?)?,
             Self::Adapter { profile } => serve(profile, io::stdin().lock(), io::stdout().lock())?,
         }
         Ok(Status::Fine)
     }
-}
-
-fn profile_parser() -> impl TypedValueParser<Value = Profile> {
-    let names = Profile::ALL
-        .iter()
-        .map(|profile| PossibleValue::new(profile.name()).help(profile.summary()));
-    PossibleValuesParser::new(names).try_map(|name| name.parse::<Profile>())
 }

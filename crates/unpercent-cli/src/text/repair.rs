@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use unpercent::Charset;
+use unpercent_conformance::internal::show;
 use unpercent_recover::{Language, Repairer};
 
 use crate::lines::{Fault, Filter, Line, Lines, json};
@@ -108,8 +109,7 @@ impl Filter for RepairFilter {
                 },
             );
         } else if self.dry_run {
-            let [before, after] =
-                [input, repair.text()].map(|text| crate::lines::visible(text.as_bytes()));
+            let [before, after] = [input, repair.text()].map(|text| show::visible(text.as_bytes()));
             out.extend(format!("{}\n- {before}\n+ {after}\n", line.place).bytes());
         } else {
             line.write(repair.text().as_bytes(), out);

@@ -7,6 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use unpercent::bytes::escaped_byte;
 use unpercent::{Charset, Decoder, Literals};
 use unpercent_charset::escaped_code_unit;
+use unpercent_conformance::internal::show;
 
 const ROWS: [&str; 3] = ["input", "bytes", "text"];
 const WIDTH: usize = 88;
@@ -47,10 +48,10 @@ fn push_characters(input: &[u8], decoder: Decoder, literals: Literals, cells: &m
         let rest = &input[open.end..];
         if let Some(unit) = escaped_code_unit(rest).filter(|_| open.is_empty()) {
             let text = char::from_u32(unit.into()).map_or("surrogate".into(), |c| {
-                crate::lines::visible(c.to_string().as_bytes())
+                show::visible(c.to_string().as_bytes())
             });
             let escape = &rest[.."%uXXXX".len()];
-            cells.push([crate::lines::visible(escape), "UTF-16".into(), text]);
+            cells.push([show::visible(escape), "UTF-16".into(), text]);
             open = open.end + escape.len()..open.end + escape.len();
             continue;
         }
@@ -65,7 +66,7 @@ fn push_characters(input: &[u8], decoder: Decoder, literals: Literals, cells: &m
             continue;
         }
         let spelling = &input[open.clone()];
-        let shown = crate::lines::visible(text.as_bytes());
+        let shown = show::visible(text.as_bytes());
         match cells.last_mut() {
             _ if spelling == b"%" => cells.push(["%".into(), "malformed".into(), shown]),
             _ if spelling != text.as_bytes() => cells.push(cell(spelling, &shown)),
@@ -85,11 +86,7 @@ fn cell(spelling: &[u8], text: &str) -> Cell {
         .iter()
         .map(|byte| format!("{byte:02X}"))
         .collect();
-    [
-        crate::lines::visible(spelling),
-        bytes.join(" "),
-        text.into(),
-    ]
+    [show::visible(spelling), bytes.join(" "), text.into()]
 }
 
 fn layout(cells: &[Cell]) -> String {

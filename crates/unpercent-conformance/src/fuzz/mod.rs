@@ -1,0 +1,1 @@
+//! Differential fuzzing of an implementation against a profile.

@@ -1,0 +1,1 @@
+//! The page that sets implementations side by side.
