@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use encoding_rs::Encoding;
+use unpercent_bytes::ByteSet;
 
 use crate::codec::{Codec, Iso2022Jp, Python};
 use crate::converter::Converter;
@@ -111,7 +112,7 @@ impl Charset {
         // Room for three bytes of text a byte spares a short value any regrowth.
         let mut text = String::with_capacity(bytes.len() + 2 * bytes.len().min(1024));
         let refuse = |_, range, _: &mut _| Err(Error::new(ErrorKind::InvalidText, range, self));
-        converter.convert(bytes, true, &mut text, refuse)?;
+        converter.convert(bytes, ByteSet::EMPTY, true, &mut text, refuse)?;
         Ok(Cow::Owned(text))
     }
 

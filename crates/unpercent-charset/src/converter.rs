@@ -50,22 +50,37 @@ impl Converter {
 
     /// Appends the text of `bytes` to `out`, and lets `fill` deal with each gap in it.
     ///
+    /// `literals` are kept characters that the input never escapes, so they can simply be copied.
+    ///
     /// Returns how many bytes it used: all, but for an unfinished character if they are not the
     /// `last`.
     pub(crate) fn convert(
         &mut self,
         bytes: &[u8],
+        literals: ByteSet,
         last: bool,
         out: &mut String,
         mut fill: impl FnMut(Gap, Range<usize>, &mut String) -> Result<(), Error>,
     ) -> Result<usize, Error> {
+        let stops = if self.codec.keeps_ascii() {
+            self.stops.difference(literals)
+        } else {
+            self.stops
+        };
         let (mut at, mut next_stop) = (0, 0);
         while at < bytes.len() {
-            if !self.stops.contains(bytes[at]) {
+            if !stops.contains(bytes[at]) {
+                // A lone space between words is not worth a search.
+                if bytes[at].is_ascii()
+                    && bytes.get(at + 1).is_some_and(|&next| stops.contains(next))
+                {
+                    out.push(bytes[at].into());
+                    at += 1;
+                    continue;
+                }
                 // It is remembered so that bad UTF-8 before it does not repeat the search.
                 if next_stop <= at {
-                    next_stop = self
-                        .stops
+                    next_stop = stops
                         .find(&bytes[at..])
                         .map_or(bytes.len(), |stop| at + stop);
                 }
@@ -75,6 +90,10 @@ impl Converter {
                 if at == next_stop {
                     continue;
                 }
+            }
+            if let Some(len @ 1..) = self.memo.map(|memo| memo.run(&bytes[at..], out)) {
+                at += len;
+                continue;
             }
             let (unit, len) = match self.memo {
                 Some(memo) => memo.next(&mut self.codec, &bytes[at..]),

@@ -8,7 +8,7 @@
 
 use std::ops::Range;
 
-use unpercent_bytes::{ByteSet, input_offset, unfinished_escape};
+use unpercent_bytes::{ByteSet, escaped_byte, input_offset, unfinished_escape};
 
 use crate::codec::{Unit, utf8};
 use crate::converter::{Converter, Gap};
@@ -180,6 +180,7 @@ impl Engine {
             .decode_into(settled, &mut self.unescaped)
             .err();
 
+        let literals = self.policy.options.kept.literals(settled);
         let mut cursor = Cursor {
             input: settled,
             spelled: 0,
@@ -195,19 +196,36 @@ impl Engine {
             }
             Ok(())
         };
-        let used =
-            self.converter
-                .convert(&self.unescaped, last && malformed.is_none(), out, fill)?;
+        let used = self.converter.convert(
+            &self.unescaped,
+            literals,
+            last && malformed.is_none(),
+            out,
+            fill,
+        )?;
 
         match malformed {
             Some(malformed) => Err(self
                 .policy
                 .error(ErrorKind::MalformedEscape, malformed.range())),
             None if last => Ok(Progress::Read(input.len())),
-            None if used == self.unescaped.len() => Ok(Progress::Waits(settled.len())),
-            None => Ok(Progress::Waits(cursor.seek(used))),
+            None => Ok(Progress::Waits(start_of_last(
+                settled,
+                self.unescaped.len() - used,
+            ))),
         }
     }
+}
+
+/// Where the last `count` unescaped bytes are spelled. Escapes cannot overlap, so they can be told
+/// from the end as well.
+fn start_of_last(input: &[u8], count: usize) -> usize {
+    (0..count).fold(input.len(), |end, _| {
+        let escape = end
+            .checked_sub(3)
+            .filter(|&start| escaped_byte(&input[start..]).is_some());
+        escape.unwrap_or(end - 1)
+    })
 }
 
 /// Traces rising offsets in the unescaped bytes back to the input, in one pass for all of them.

@@ -1,6 +1,11 @@
 //! The characters that a decoder leaves escaped.
 
-use unpercent_bytes::ByteSet;
+use std::borrow::Cow;
+
+use unpercent_bytes::{ByteSet, Decoder};
+
+/// Longer than one line of a log.
+const LONG: usize = 512;
 
 /// Whether `c` can break a line, drive a terminal or reorder the text around it: category Cc,
 /// U+2028, U+2029, and the property Bidi_Control.
@@ -28,6 +33,19 @@ impl Kept {
     #[inline]
     pub(crate) fn contains(&self, c: char) -> bool {
         (self.controls && is_control(c)) || u8::try_from(c).is_ok_and(|c| self.ascii.contains(c))
+    }
+
+    /// The kept ASCII characters if `input` is long and escapes none of them, and else nothing.
+    ///
+    /// In a block of lines, this one pass spares tracing each line end back to the input.
+    pub(crate) fn literals(&self, input: &[u8]) -> ByteSet {
+        let ascii = self.leads().difference(ByteSet::NON_ASCII);
+        let only_those = Decoder::new().keep(const { ByteSet::range(0, 0xFF) }.difference(ascii));
+        let is_worth_a_look = input.len() > LONG && !ascii.is_empty();
+        match is_worth_a_look && matches!(only_those.decode(input), Ok(Cow::Borrowed(_))) {
+            true => ascii,
+            false => ByteSet::EMPTY,
+        }
     }
 
     /// UTF-8 without any of these bytes holds no kept character.

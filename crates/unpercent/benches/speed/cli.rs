@@ -58,7 +58,14 @@ fn throughput(binary: &Path) {
             assert!(output == decoded && nkf.output().unwrap().stdout == decoded.as_bytes());
         }
         let run = |command: &mut Command| {
-            assert!(command.stdout(Stdio::null()).status().unwrap().success())
+            assert!(
+                command
+                    .stdout(Stdio::null())
+                    .stderr(Stdio::null())
+                    .status()
+                    .unwrap()
+                    .success()
+            )
         };
         let [ours, nkf] = race([&mut || run(&mut ours), &mut || run(&mut nkf)]);
         let speed = |seconds: f64| format!("{:.0}", log.len() as f64 / seconds / 1e6);
