@@ -1,0 +1,3 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| unpercent_properties::fuzz("iso_2022_jp", data));

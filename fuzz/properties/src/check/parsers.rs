@@ -1,0 +1,154 @@
+//! The parsers of files, protocol lines and labels.
+
+use std::fmt::{Debug, Display};
+
+use unpercent::{Charset, Profile};
+use unpercent_conformance::Reply;
+use unpercent_conformance::internal::{Baseline, parse_ready, parse_reply};
+use unpercent_vectors::{Answer, Case, Suite, to_toml};
+
+use crate::Sample;
+
+const NAME: &str = "fuzz.toml";
+
+/// A few bytes of a vector file may ask for many megabytes, which are too slow to write again.
+const LONGEST_VALUE: usize = 2048;
+
+#[track_caller]
+fn assert_printable(message: impl Display) {
+    let message = message.to_string();
+    assert!(!message.contains(unpercent::is_control), "{message:?}");
+}
+
+/// Parses `text`. A refusal must name the file, and neither a BOM nor CRLF may change anything.
+fn parse_file<T: PartialEq + Debug, E: Display>(
+    text: &str,
+    parse: fn(&str, &str) -> Result<T, E>,
+) -> Option<T> {
+    let parsed = parse(NAME, text).map_err(|error| {
+        assert!(error.to_string().starts_with(NAME), "{error}");
+        assert_printable(error);
+    });
+    if !text.contains(['\r', '\u{FEFF}']) {
+        let from_windows = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
+        assert_eq!(
+            parse(NAME, &from_windows).map_err(drop),
+            parsed,
+            "BOM and CRLF"
+        );
+    }
+    parsed.ok()
+}
+
+pub(crate) fn vector_file(sample: &Sample) {
+    let text = sample.text();
+    let is_short = |case: &&Case| {
+        let outputs = case
+            .answers()
+            .filter_map(|(_, answer)| answer.result().ok());
+        outputs
+            .chain([case.input()])
+            .all(|value| value.len() <= LONGEST_VALUE)
+    };
+    let survives = |cases: Vec<&Case>| {
+        let written = to_toml(cases.iter().copied());
+        let read =
+            Suite::parse(NAME, &written).unwrap_or_else(|error| panic!("{error}\n{written}"));
+        assert_eq!(Vec::from_iter(read.cases()), cases, "{written}");
+    };
+    if let Some(suite) = parse_file(&text, Suite::parse) {
+        suite
+            .cases()
+            .iter()
+            .filter(is_short)
+            .for_each(|case| survives(vec![case]));
+    }
+    if sample.flag(0) && sample.flag(1) {
+        let case = Case::new("any/bytes", &*text, &*sample.input);
+        survives(vec![
+            &case.with_answer("bytes", Answer::accepted(&*text, &text)),
+        ]);
+    }
+}
+
+pub(crate) fn baseline(sample: &Sample) {
+    if let Some(baseline) = parse_file(&sample.text(), Baseline::parse) {
+        assert_printable(&baseline.identity);
+        let written = baseline.to_toml([]);
+        let read =
+            Baseline::parse(NAME, &written).unwrap_or_else(|error| panic!("{error}\n{written}"));
+        assert_eq!(read, baseline, "{written}");
+    }
+}
+
+pub(crate) fn protocol(sample: &Sample) {
+    let line = sample.input.split(|&byte| byte == b'\n').next().unwrap();
+    match parse_ready(line) {
+        Ok(identity) => assert_printable(identity),
+        Err(error) => assert_printable(error),
+    }
+    let fields = Vec::from_iter(
+        line.strip_suffix(b"\r")
+            .unwrap_or(line)
+            .splitn(3, |&byte| byte == b'\t'),
+    );
+    let payload = fields.get(2).copied().unwrap_or_default();
+    match parse_reply(line) {
+        Ok((seq, reply)) => {
+            assert_eq!(str::from_utf8(fields[0]).unwrap().parse(), Ok(seq));
+            match (fields[1], reply) {
+                (b"ok", Reply::Output(output)) => {
+                    assert!(payload.eq_ignore_ascii_case(hex::encode(output).as_bytes()))
+                }
+                (b"error", Reply::Error(message)) => assert_printable(message),
+                (status, reply) => {
+                    assert_eq!((status, reply), (&b"unsupported"[..], Reply::Unsupported))
+                }
+            }
+        }
+        Err(error) => assert_printable(error),
+    }
+
+    let ending = if sample.flag(0) { "\r\n" } else { "\n" };
+    let sound = format!("{}\tok\t{}{ending}", sample.seed, hex::encode(line));
+    assert_eq!(
+        parse_reply(sound.as_bytes()).unwrap(),
+        (sample.seed.into(), Reply::output(line))
+    );
+}
+
+pub(crate) fn label(sample: &Sample) {
+    let label = sample.text();
+    let whatwg = encoding_rs::Encoding::for_label(label.as_bytes());
+    let charset = Charset::from_label(&label).map_err(assert_printable).ok();
+    assert_eq!(
+        Charset::from_label(&label.to_ascii_uppercase()).ok(),
+        charset,
+        "case"
+    );
+    match (whatwg, charset) {
+        (Some(whatwg), Some(Charset::ASCII | Charset::LATIN_1)) => {
+            assert!(whatwg == encoding_rs::WINDOWS_1252 && !label.contains("1252"));
+        }
+        (Some(whatwg), _) => {
+            let is_for_urls = whatwg.output_encoding() == whatwg;
+            assert_eq!(
+                charset.and_then(Charset::encoding),
+                is_for_urls.then_some(whatwg)
+            );
+        }
+        (None, _) => {}
+    }
+
+    let in_python = Charset::from_python_label(&label).ok();
+    match charset {
+        Some(Charset::SHIFT_JIS | Charset::EUC_JP) => {
+            assert!(in_python.unwrap().name().starts_with("python:"))
+        }
+        _ => assert_eq!(in_python, charset),
+    }
+    match label.parse::<Profile>() {
+        Ok(profile) => assert_eq!(profile.name(), label),
+        Err(error) => assert_printable(error),
+    }
+}

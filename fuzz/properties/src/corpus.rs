@@ -1,0 +1,166 @@
+//! First inputs and dictionaries, made from the vectors.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use unpercent::{Charset, Profile};
+use unpercent_vectors::{Case, Suite, adapter_files, to_toml, vector_files};
+
+use crate::{Sample, model};
+
+/// More or longer seeds would use up a short campaign before it has mutated anything.
+const MOST_SEEDS: usize = 400;
+const LONGEST_SEED: usize = 1024;
+
+/// Pieces of escaped input that matter beside one another, each of which may be no vector alone.
+const TRAPS: &str = "% %% %4 %41 %aB %25 %2B + %20 %0A %00 %7F %+1 %-0 %0x & = / u %u %u0041 %u000A \
+    %u202e %uD83D %uDE00 %80 %81 %8E %8F %A1 %A2%B7 %E0 %FE %FF %C2%85 %E2%80%AE %E6%97 %ED%A0%BD \
+    %ED%B8%80 %F0%9F%98 %EF%BB%BF %81%30 %81%30%81 %810%810 %88%62 %83e %95%5C %1B %1B$B %1B(B \
+    %1B(I %1B(J F| \\ ~ é ¥ ‾ 日 ｱ 😀 ................................";
+
+const BASELINE: &str = r#"format = 1
+suite-revision = 1
+implementation = "example"
+version = "1.0"
+profile = "whatwg"
+exhaustive = true
+unsupported-charsets = ["big5"]
+unsupported = ["a/one"]
+failure."a/two" = { verdict = "wrong-answer", actual = "text" }
+failure."a/three" = { verdict = "wrongly-accepted", actual-hex = "ff" }
+failure."a/four" = { verdict = "wrong-answer", actual-length = 300, actual-digest = "0123456789abcdef" }
+"#;
+
+/// What a target's input is.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Corpus {
+    Escaped,
+    Unescaped,
+    VectorFiles,
+    Baselines,
+    ProtocolLines,
+    Labels,
+}
+
+impl Corpus {
+    pub fn seeds(self) -> Vec<Sample> {
+        let mut rng = Rng::with_seed(0);
+        let mut cases = Vec::from_iter(Suite::embedded().cases());
+        cases.retain(|case| case.input().len() <= LONGEST_SEED);
+        rng.shuffle(&mut cases);
+        cases.truncate(MOST_SEEDS);
+        let mut inputs =
+            Vec::from_iter(self.files().into_iter().map(|file| (Charset::UTF_8, file)));
+        for case in cases {
+            let charset = case
+                .charset()
+                .map_or(Charset::UTF_8, |name| name.parse().unwrap());
+            inputs.extend(self.input(case, &mut rng).map(|input| (charset, input)));
+        }
+        let sample = |(charset, input)| Sample {
+            charset,
+            flags: rng.u16(..),
+            seed: rng.u16(..),
+            input,
+        };
+        inputs.into_iter().map(sample).collect()
+    }
+
+    fn input(self, case: &Case, rng: &mut Rng) -> Option<Vec<u8>> {
+        Some(match self {
+            Self::Escaped => case.input().to_vec(),
+            Self::Unescaped => model::unescape(case.input()),
+            Self::VectorFiles => (rng.u8(..4) == 0).then(|| to_toml([case]))?.into(),
+            Self::ProtocolLines => match rng.choice(Vec::from_iter(case.answers()))?.1.result() {
+                Ok(output) => format!("{}\tok\t{}\n", rng.u16(..), hex::encode(output)).into(),
+                Err(error) => format!("{}\terror\t{error}\r\n", rng.u16(..)).into(),
+            },
+            Self::Baselines | Self::Labels => return None,
+        })
+    }
+
+    /// The seeds that come from no single case.
+    fn files(self) -> Vec<Vec<u8>> {
+        // The paragraphs of these files are whole tables.
+        let start =
+            |(_, text): (String, &str)| Vec::from_iter(text.split("\n\n").take(4)).join("\n\n");
+        let texts = match self {
+            Self::Escaped | Self::Unescaped => Vec::new(),
+            Self::VectorFiles => vector_files().into_iter().map(start).collect(),
+            Self::Baselines => (adapter_files().into_iter())
+                .filter(|(path, _)| path.starts_with("baselines/") && path.ends_with(".toml"))
+                .map(start)
+                .chain([BASELINE.into()])
+                .collect(),
+            Self::ProtocolLines => vec!["ready\tname\t1.0\n".into(), "1\tunsupported\n".into()],
+            Self::Labels => (Charset::all().map(Charset::name))
+                .chain(Profile::ALL.iter().map(|profile| profile.name()))
+                .chain([
+                    "latin1",
+                    "us-ascii",
+                    "cp932",
+                    "x-sjis",
+                    "utf-16le",
+                    "iso-2022-kr",
+                ])
+                .map(String::from)
+                .collect(),
+        };
+        texts.into_iter().map(Vec::from).collect()
+    }
+
+    /// The traps and the short seeds, or for a parser the words of its seeds.
+    pub fn dictionary(self) -> Vec<Vec<u8>> {
+        let traps = TRAPS.split(' ').map(str::as_bytes);
+        let seeds = self.seeds().into_iter().map(|seed| seed.input);
+        let mut words: BTreeSet<Vec<u8>> = match self {
+            Self::Escaped => seeds.chain(traps.map(Vec::from)).collect(),
+            Self::Unescaped => seeds.chain(traps.map(model::unescape)).collect(),
+            _ => {
+                let text = Vec::from_iter(seeds).join(&b' ');
+                let syntax = ["\t", "\n", "\"\"\"", "\\u001B", "\\n", "\u{202E}", "-", "_"];
+                let words = text.split(u8::is_ascii_whitespace);
+                words
+                    .chain(syntax.map(str::as_bytes))
+                    .map(Vec::from)
+                    .collect()
+            }
+        };
+        words.retain(|word| (1..=32).contains(&word.len()));
+        words.into_iter().collect()
+    }
+}
+
+/// An endless, repeatable supply of samples: words of the dictionary, alone or put into a seed.
+pub(crate) fn samples(corpus: Corpus) -> impl Iterator<Item = Sample> {
+    let (seeds, words) = (corpus.seeds(), corpus.dictionary());
+    let traps = Vec::from_iter(TRAPS.split(' '));
+    let multi_byte =
+        Charset::all().filter(|it| it.encoding().is_none_or(|it| !it.is_single_byte()));
+    let multi_byte = Vec::from_iter(multi_byte);
+    let mut rng = Rng::with_seed(1);
+    std::iter::repeat_with(move || {
+        let header = Vec::from_iter((0..5).map(|_| rng.u8(..)));
+        let mut sample = Sample::from_bytes(&header);
+        let seed = rng.choice(&seeds).unwrap();
+        match rng.u8(..4) {
+            0 => {}
+            1 => sample.charset = *rng.choice(&multi_byte).unwrap(),
+            _ => (sample.charset, sample.input) = (seed.charset, seed.input.clone()),
+        }
+        let insertions = if sample.input.is_empty() { 24 } else { 3 };
+        for _ in 0..rng.usize(..insertions) {
+            let trap = rng.choice(&traps).unwrap().as_bytes();
+            let word = match (rng.u8(..4), corpus) {
+                (0, _) => vec![rng.u8(..)],
+                (1 | 2, Corpus::Escaped) => trap.to_vec(),
+                (1 | 2, Corpus::Unescaped) => model::unescape(trap),
+                _ => rng.choice(&words).unwrap().clone(),
+            };
+            let len = sample.input.len();
+            let at = if rng.bool() { len } else { rng.usize(..=len) };
+            sample.input.splice(at..at, word);
+        }
+        sample
+    })
+}
