@@ -16,10 +16,12 @@ impl Target {
         format!("{}_{:08x}", self.name, digest(&sample.to_bytes()) as u32)
     }
 
-    /// A test for `tests/regressions.rs` that fails for as long as `sample` breaks the property.
+    /// A test that fails for as long as `sample` breaks the property.
     pub fn finding_as_test(&self, sample: &Sample) -> String {
         let (name, target) = (self.finding_name(sample), self.name);
-        format!("#[test]\nfn {name}() {{\n    replay({target:?}, {sample:?});\n}}\n")
+        format!(
+            "#[test]\nfn {name}() {{\n    unpercent_properties::replay({target:?}, {sample:?});\n}}\n"
+        )
     }
 
     /// A vector file with the model's answers, if some profile gets the input of `sample` wrong.

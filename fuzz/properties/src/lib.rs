@@ -1,9 +1,7 @@
 //! The properties that the fuzz targets and the seeded tests both check. See `docs/testing.md`.
 //!
 //! ```
-//! use unpercent_properties::{Sample, Target};
-//!
-//! Target::named("kernels").unwrap().run(Sample::from_bytes(b"\0\0\0\0\0100%25"));
+//! unpercent_properties::replay("text", "shift_jis", 0x0101, 7, b"%83e%83%0A");
 //! ```
 
 mod check;
@@ -94,4 +92,16 @@ impl Target {
 pub fn fuzz(name: &str, data: &[u8]) {
     let target = Target::named(name).expect("each fuzz target is in `Target::ALL`");
     target.run(Sample::from_bytes(data));
+}
+
+/// Runs the target that is called `name` on the sample that has these fields.
+pub fn replay(name: &str, charset: &str, flags: u16, seed: u16, input: &[u8]) {
+    let charset = charset.parse().expect("the name of a charset");
+    let sample = Sample {
+        charset,
+        flags,
+        seed,
+        input: input.to_vec(),
+    };
+    fuzz(name, &sample.to_bytes());
 }

@@ -105,6 +105,7 @@ impl Sample {
     }
 }
 
+/// As the arguments of [`replay`](crate::replay).
 impl fmt::Debug for Sample {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self {

@@ -78,26 +78,30 @@ impl Campaign {
             None if toolchain::has_nightly(sh) => "address",
             None => "none",
         };
-        let mut build = cmd!(sh, "cargo");
+        // A panic names its own line, and the rest of the debug information is slow to make.
+        let mut build = cmd!(sh, "cargo").env("RUSTFLAGS", "-Cdebuginfo=0");
         if sanitizer == "address" {
             toolchain::require_nightly(sh)?;
             build = cmd!(sh, "rustup run nightly cargo");
         }
-        let (host, directory) = (toolchain::host(sh)?, Path::new(WORK).join(sanitizer));
+        let directory = sh.current_dir().join(WORK).join(sanitizer);
+        let host = toolchain::host(sh)?;
+        // Only there does cargo read the profile in fuzz/.cargo.
+        let _inside = sh.push_dir("fuzz");
         build
             .args([
                 "fuzz",
                 "build",
+                "--fuzz-dir=.",
                 "--features=libfuzzer",
                 "--codegen-units=16",
             ])
             .args(["--sanitizer", sanitizer, "--target", &host, "--target-dir"])
             .arg(&directory)
-            .env("CARGO_PROFILE_RELEASE_LTO", "off")
-            .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "1")
+            .env("CXXFLAGS", "-g0")
             .env("CARGO_TERM_QUIET", "true")
             .run()?;
-        Ok(sh.current_dir().join(directory).join(host).join("release"))
+        Ok(directory.join(host).join("release"))
     }
 
     /// Runs one target and prints its figures. Returns whether its properties held.

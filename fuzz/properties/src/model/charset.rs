@@ -58,7 +58,7 @@ fn code_len(encoding: &'static Encoding, c: char, bytes: &[u8]) -> usize {
         ("ISO-2022-JP", _) => 2,
         // The second half of one of its four pairs.
         ("Big5", _) if matches!(c, '\u{304}' | '\u{30C}') => 0,
-        ("Shift_JIS", [0xA1..=0xDF, ..]) | (_, [..=0x80, ..]) => 1,
+        ("Shift_JIS", [0xA1..=0xDF, ..]) | (_, [0..=0x80, ..]) => 1,
         ("EUC-JP", [0x8F, ..]) => 3,
         ("GBK" | "gb18030", [_, b'0'..=b'9', ..]) => 4,
         _ if encoding.is_single_byte() => 1,
