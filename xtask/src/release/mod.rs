@@ -1,10 +1,78 @@
 //! Benchmarks, other targets, packages and the slow checks.
 
+mod install;
+mod targets;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use crate::tools;
+
+/// What `.ci/run` leaves out for its time.
+const SLOW_CHECKS: [&[&str]; 9] = [
+    &["answers", "--check"],
+    &["agree"],
+    &["python-tables"],
+    &["implementations"],
+    &["matrix"],
+    &["accuracy"],
+    &["asan"],
+    &["portability"],
+    &["install", "packages"],
+];
+
 #[derive(Debug, clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Measure the library and the binary beside their peers
+    Bench {
+        /// Some of: decode, kernels, text, encode, worst, cli [default: all]
+        tables: Vec<String>,
+        /// Also measure the URLs in this file, one a line
+        #[arg(long, value_name = "FILE")]
+        urls: Option<PathBuf>,
+    },
+    /// Run the byte crate's tests on AArch64, in an emulator
+    Neon,
+    /// Check the minimum Rust version, a build without std, and Windows and macOS builds
+    Portability,
+    /// Install the binary as a user would, and use it far from the checkout
+    Install { source: install::Source },
+    /// Run the checks that are too slow for .ci/run, except mutants and long fuzz campaigns
+    Full,
+}
 
 impl Command {
-    pub fn run(self) -> anyhow::Result<()> {
-        match self {}
+    pub fn run(self) -> Result<()> {
+        let sh = tools::shell()?;
+        match self {
+            Self::Bench { tables, urls } => bench(&sh, &tables, urls),
+            Self::Neon => targets::neon(&sh),
+            Self::Portability => targets::portability(&sh),
+            Self::Install { source } => install::run(&sh, source),
+            Self::Full => SLOW_CHECKS.into_iter().try_for_each(|check| {
+                Ok(cmd!(
+                    sh,
+                    "cargo run --quiet --release --package xtask -- {check...}"
+                )
+                .run()?)
+            }),
+        }
     }
+}
+
+fn bench(sh: &Shell, tables: &[String], urls: Option<PathBuf>) -> Result<()> {
+    if tables.is_empty() || tables.iter().any(|table| table == "cli") {
+        tools::debian(sh, &["nkf", "time"])?;
+        sh.set_var("UNPERCENT_BINARY", tools::unpercent(sh)?);
+    }
+    if let Some(urls) = urls {
+        sh.set_var("UNPERCENT_URLS", std::path::absolute(urls)?);
+    }
+    Ok(cmd!(
+        sh,
+        "cargo bench --quiet --package unpercent --bench speed -- {tables...}"
+    )
+    .run()?)
 }
