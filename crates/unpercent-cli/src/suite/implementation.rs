@@ -29,7 +29,7 @@ pub struct Target {
     reject_status: Option<i32>,
     /// The time for one case [default: 5]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    timeout: Option<Duration>,
+    pub timeout: Option<Duration>,
     /// The time for an adapter to say that it is ready [default: 10]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     startup_timeout: Option<Duration>,
@@ -42,7 +42,7 @@ pub struct Started {
     _build: Option<Build<'static>>,
 }
 
-fn seconds(text: &str) -> anyhow::Result<Duration> {
+pub fn seconds(text: &str) -> anyhow::Result<Duration> {
     let seconds: f64 = text
         .parse()
         .context("give a number of seconds, such as 0.5 or 30")?;
@@ -83,6 +83,18 @@ impl Target {
     }
 
     pub fn start(&self, entry: Option<&Entry>) -> anyhow::Result<Started> {
+        let (program, build) = self.program(entry)?;
+        Ok(Started {
+            implementation: program.start()?,
+            _build: build,
+        })
+    }
+
+    /// How to run it, and the files of a bundled adapter, which must outlive its processes.
+    pub fn program(
+        &self,
+        entry: Option<&Entry>,
+    ) -> anyhow::Result<(Program, Option<Build<'static>>)> {
         let build = entry
             .map(|entry| Catalogue::embedded().runtime(entry).build())
             .transpose()?;
@@ -101,10 +113,7 @@ impl Target {
         program.startup_timeout = self
             .startup_timeout
             .unwrap_or(program.startup_timeout.max(program.timeout));
-        Ok(Started {
-            implementation: program.start()?,
-            _build: build,
-        })
+        Ok((program, build))
     }
 
     /// The arguments that name this implementation again, under `profile`.

@@ -19,8 +19,16 @@ pub fn print(text: &str) -> io::Result<()> {
 
 /// A bar on standard error, if that is a terminal. It goes away when dropped.
 pub fn progress_bar() -> ProgressBar {
-    let style = ProgressStyle::with_template("{spinner} {wide_bar} {pos}/{len} {elapsed}")
-        .expect("the template is valid");
+    progress("{spinner} {wide_bar} {pos}/{len} {elapsed}")
+}
+
+/// The same for a count of inputs that has no known end.
+pub fn progress_line() -> ProgressBar {
+    progress("{spinner} {elapsed}  {human_pos} inputs  {per_sec:0}  {wide_msg}")
+}
+
+fn progress(template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
     let bar = ProgressBar::new(0)
         .with_style(style)
         .with_finish(ProgressFinish::AndClear);

@@ -100,7 +100,7 @@ impl BaselineFile {
 }
 
 /// Swaps in the whole text at once. A link stays a link, and the permissions stay.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
+pub(crate) fn replace(path: &Path, text: &str) -> io::Result<()> {
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let old = fs::metadata(&path).ok();
     let directory = path

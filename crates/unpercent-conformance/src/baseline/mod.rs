@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use unpercent::Profile;
 
 pub use self::file::BaselineFile;
+pub(crate) use self::file::replace;
 use crate::protocol::Identity;
 use crate::run::{Run, Tested, Verdict};
 use crate::{show, sweep};
@@ -170,7 +171,7 @@ impl Baseline {
             .or(lacks_charset.then_some(&UNSUPPORTED))
     }
 
-    fn change(&self, result: &Tested<'_>) -> Change<'_> {
+    pub(crate) fn change(&self, result: &Tested<'_>) -> Change<'_> {
         let is_later = result
             .test
             .case

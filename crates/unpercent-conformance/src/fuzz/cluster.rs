@@ -1,0 +1,118 @@
+//! Decides whether two minimal failures are one bug: they must look alike, and have like inputs.
+
+use std::collections::BTreeSet;
+
+use unpercent::Profile;
+
+use super::generalize::LONG;
+use super::symptom::{Failure, Sign};
+use super::token::{FILLER, Kind};
+use super::trigger::{Condition, Likeness, Slot};
+
+/// A minimal failure, with what experiments have shown of it.
+pub(super) struct Variant {
+    pub failure: Failure,
+    signs: Vec<Sign>,
+    /// The slots whose content matters.
+    essence: Vec<Slot>,
+    /// The length or offset that it needs, if any.
+    size: Option<usize>,
+}
+
+impl Variant {
+    pub fn new(profile: Profile, failure: Failure, condition: &Condition) -> Self {
+        let length = failure.request.input.len();
+        let (mut essence, size) = match condition {
+            Condition::Pattern(pattern) => {
+                let count: usize = pattern.slots.iter().map(|slot| slot.count).sum();
+                let is_long = count + pattern.offset.unwrap_or(0) >= LONG;
+                (pattern.slots.clone(), is_long.then_some(length))
+            }
+            _ => (Vec::new(), Some(length)),
+        };
+        essence.retain(|slot| {
+            slot.likeness > Likeness::Any && slot.example.value != u32::from(FILLER)
+        });
+        Self {
+            signs: failure.signs(profile),
+            failure,
+            essence,
+            size,
+        }
+    }
+
+    /// The characters that nothing can stand in for.
+    fn pins(&self) -> BTreeSet<(Kind, u32)> {
+        let pinned = self.essence.iter().filter(|slot| {
+            let is_character = !matches!(slot.example.kind, Kind::Percent | Kind::Stray(_));
+            slot.likeness >= Likeness::Value && is_character
+        });
+        pinned
+            .map(|it| (it.example.kind, it.example.value))
+            .collect()
+    }
+
+    fn kinds(&self, view: fn(Kind) -> Kind) -> BTreeSet<Kind> {
+        self.essence
+            .iter()
+            .map(|it| view(it.example.kind))
+            .collect()
+    }
+
+    fn has_run(&self) -> bool {
+        self.essence.iter().any(|slot| slot.count >= LONG / 2)
+    }
+
+    fn shared_signs<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Sign> {
+        let is_like = self.failure.family() == other.failure.family();
+        (self.signs.iter()).filter(move |sign| is_like && other.signs.contains(sign))
+    }
+
+    /// Whether it is `other` again, with the same bytes inside a larger token.
+    pub fn wraps(&self, other: &Self) -> bool {
+        let [outer, inner] = [self, other].map(|variant| &variant.failure.request);
+        outer.charset == inner.charset
+            && other.size.is_none()
+            && self.essence.len() <= other.essence.len()
+            && inner.input.len() >= 3
+            && memchr::memmem::find(&outer.input, &inner.input).is_some()
+            && self.shared_signs(other).next().is_some()
+    }
+
+    pub fn is_like(&self, other: &Self) -> bool {
+        let shared: Vec<_> = self.shared_signs(other).collect();
+        let is_decisive = |sign: &&Sign| matches!(sign, Sign::Trace(_) | Sign::IgnoresCharset);
+        if shared.is_empty() || shared.iter().any(is_decisive) {
+            return !shared.is_empty();
+        }
+        let (pins, other_pins) = (self.pins(), other.pins());
+        match (self.size, other.size) {
+            (None, None) => {}
+            (Some(a), Some(b)) if self.has_run() == other.has_run() => {
+                let (small, large) = (a.min(b).max(1), a.max(b));
+                // Neighbours, or the next ends of one buffer, give or take a piece.
+                let rest = large % small;
+                let slack = if self.essence.is_empty() { 2 } else { 12 } * (large / small);
+                let is_in_step = rest.min(small - rest) <= slack.min(small / 8).max(1);
+                let is_same_run = self.has_run() && pins.is_subset(&other_pins);
+                return is_in_step || is_same_run || self.has_run() && other_pins.is_empty();
+            }
+            _ => return false,
+        }
+        let strangers = |a: &BTreeSet<_>, b| a.difference(b).count();
+        if strangers(&pins, &other_pins).max(strangers(&other_pins, &pins)) > 1 {
+            return false;
+        }
+        if shared.iter().any(|sign| sign.is_telling()) {
+            return !(self.kinds(Kind::broad)).is_disjoint(&other.kinds(Kind::broad));
+        }
+        let view: fn(Kind) -> Kind = match pins == other_pins {
+            true => Kind::broad,
+            false => |kind| kind,
+        };
+        let (kinds, other_kinds) = (self.kinds(view), other.kinds(view));
+        let is_nested = kinds.is_subset(&other_kinds) || other_kinds.is_subset(&kinds);
+        let is_beside = self.essence.len().abs_diff(other.essence.len()) <= 1;
+        kinds == other_kinds || is_nested && is_beside && !kinds.is_disjoint(&other_kinds)
+    }
+}

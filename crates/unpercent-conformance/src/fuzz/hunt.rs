@@ -1,0 +1,284 @@
+//! A campaign as it runs: first the charsets and the vectors, then rounds of generated inputs.
+//!
+//! What is known changes only between rounds, and no decision but when to stop looks at the clock.
+//! That is why a seed repeats a run.
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use unpercent::Charset;
+use unpercent_vectors::Suite;
+
+use super::generate::{Generator, Material, cost};
+use super::subject::{RESTART, Subject};
+use super::symptom::{Failure, is_fault};
+use super::token::FILLER;
+use super::triage::Triage;
+use super::trigger::{Condition, steer};
+use super::{Budget, Campaign, Observer, Start, Summary};
+use crate::baseline::Change;
+use crate::error::Error;
+use crate::plan::{Selection, Test};
+use crate::protocol::Request;
+use crate::run::{Tested, Verdict};
+
+/// The bounds on a round, which grows while all is well.
+const ROUND: (usize, usize) = (32, 16_384);
+/// How many failures of a round are kept, and how many of those are examined.
+const SUSPECTS: (usize, usize) = (256, 8);
+/// Examining may cost this much more than the search itself.
+const ALLOWANCE: u64 = 40 * RESTART;
+/// How long past its end a campaign may go on shrinking.
+const GRACE: Duration = Duration::from_secs(1);
+/// Longer vectors are not mutated, and far longer ones not run.
+const VECTOR_BYTES: (usize, usize) = (200, 1 << 21);
+
+struct Hunt<'a> {
+    campaign: &'a Campaign<'a>,
+    observer: &'a mut dyn Observer,
+    subject: Subject<'a>,
+    triage: Triage,
+    summary: Summary,
+    deadline: Option<Instant>,
+    /// The cost of the search so far.
+    searched: u64,
+    /// How many bugs the observer has been told of, or spared.
+    told: usize,
+    is_stopped: bool,
+}
+
+/// The requests that were answered, and those that failed by their place among them.
+#[derive(Default)]
+struct Round {
+    history: Vec<Request>,
+    failures: Vec<(usize, Failure)>,
+    /// How many inputs it used up, with those that could not be steered.
+    drawn: usize,
+}
+
+pub(super) fn run<'a>(
+    campaign: &'a Campaign<'a>,
+    start: Start<'a>,
+    observer: &'a mut dyn Observer,
+) -> Result<Summary, Error> {
+    let (profile, started) = (campaign.profile, Instant::now());
+    let mut subject = Subject::new(profile, start, campaign.timeout)?;
+    let deadline = match campaign.budget {
+        Budget::Time(time) => Some(started + time),
+        Budget::Runs(_) => None,
+    };
+    subject.deadline = deadline.map(|deadline| deadline.max(Instant::now()) + GRACE);
+    let usual = campaign.charset.or(profile.default_charset());
+    let mut hunt = Hunt {
+        summary: Summary::new(campaign, subject.implementation.identity().clone()),
+        triage: Triage::new(profile, usual),
+        campaign,
+        observer,
+        subject,
+        deadline,
+        searched: 0,
+        told: 0,
+        is_stopped: false,
+    };
+    let mut tests = Selection::default().vectors(Suite::embedded(), profile)?;
+    let charsets = hunt.charsets(usual, &tests);
+    tests.retain(|test| charsets.contains(&test.request.charset));
+    tests.retain(|test| test.request.input.len() <= VECTOR_BYTES.1);
+    tests.sort_by_key(|test| test.request.input.len());
+    if let Some(&charset) = charsets.first() {
+        let input = vec![FILLER];
+        let vectors = tests.iter().map(|test| test.request.clone());
+        let vectors = vectors.filter(|request| request.input.len() <= VECTOR_BYTES.0);
+        let vectors = vectors.chain([Request { input, charset }]).collect();
+        let material = Material::new(profile, &charsets, vectors);
+        hunt.triage.usual = charset;
+        hunt.vectors(&material, &tests);
+        hunt.search(&material);
+    } else if hunt.triage.bugs.is_empty() && !hunt.subject.is_over() {
+        let problem = "the adapter answers `unsupported` even for a plain letter";
+        return Err(Error::Usage(format!("{problem}, under {profile}")));
+    }
+    hunt.tell();
+    hunt.subject.implementation.close();
+    let bugs = hunt.triage.bugs.into_iter();
+    let bugs = bugs.filter(|bug| bug.finding.failure.verdict.is_failure());
+    let (known, new): (Vec<_>, Vec<_>) = bugs.partition(|bug| bug.is_excused);
+    Ok(Summary {
+        findings: new.into_iter().map(|bug| bug.finding).collect(),
+        known: known.len(),
+        charsets: charsets.len(),
+        elapsed: started.elapsed(),
+        stopped_by: hunt.subject.error,
+        ..hunt.summary
+    })
+}
+
+impl Hunt<'_> {
+    fn is_over(&self) -> bool {
+        let is_late = self.deadline.is_some_and(|it| Instant::now() >= it);
+        self.is_stopped || is_late || self.subject.is_over()
+    }
+
+    fn tell(&mut self) {
+        for bug in &self.triage.bugs[self.told..] {
+            if !bug.is_excused {
+                self.is_stopped |= self.observer.found(&bug.finding).is_break();
+            }
+        }
+        self.told = self.triage.bugs.len();
+    }
+
+    /// Puts `inputs` to the adapter, up to its first fault. `None` is an input that is left out.
+    fn round(&mut self, inputs: impl Iterator<Item = Option<Request>>) -> Round {
+        let mut round = Round::default();
+        let (drawn, places) = (Cell::new(0), RefCell::new(VecDeque::new()));
+        let inputs = inputs.inspect(|_| drawn.set(drawn.get() + 1)).flatten();
+        let mut inputs = inputs.inspect(|_| places.borrow_mut().push_back(drawn.get()));
+        let mut is_cut = false;
+        self.subject
+            .run(&mut inputs, &mut |request, outcome, verdict| {
+                round.drawn = places.borrow_mut().pop_front().unwrap_or_default();
+                self.searched += cost(&request.input);
+                if verdict != Verdict::Pass {
+                    let failure = Failure {
+                        request: request.clone(),
+                        outcome,
+                        verdict,
+                    };
+                    round.failures.push((round.history.len(), failure));
+                }
+                round.history.push(request);
+                self.summary.runs += 1;
+                self.observer.progress(self.summary.runs);
+                is_cut = is_fault(verdict) || self.deadline.is_some_and(|it| Instant::now() >= it);
+                match is_cut {
+                    true => ControlFlow::Break(()),
+                    false => ControlFlow::Continue(()),
+                }
+            });
+        if !is_cut {
+            round.drawn = drawn.get();
+        }
+        if self.subject.error.is_some() {
+            round.failures.retain(|it| !is_fault(it.1.verdict));
+        }
+        round
+    }
+
+    /// The charsets in which the adapter decodes a letter, the usual one first.
+    fn charsets(&mut self, usual: Option<Charset>, tests: &[Test<'_>]) -> Vec<Option<Charset>> {
+        let mut charsets = vec![usual];
+        if usual.is_some() && self.campaign.charset.is_none() {
+            charsets.extend(Charset::all().map(Some).filter(|&it| it != usual));
+        }
+        let baseline = self.campaign.baseline;
+        charsets.retain(|&charset| {
+            let input = vec![FILLER];
+            let round = self.round([Some(Request { input, charset })].into_iter());
+            let Some((_, failure)) = round.failures.into_iter().next() else {
+                return !round.history.is_empty();
+            };
+            if failure.verdict == Verdict::Unsupported || charset == usual {
+                return failure.verdict != Verdict::Unsupported;
+            }
+            // It lacks the charset, and does not say so.
+            let tests = tests.iter().filter(|test| test.request.charset == charset);
+            let mut records = tests.filter_map(|test| baseline?.records.get(&*test.id));
+            let is_excused = records.any(|record| record.verdict == failure.verdict);
+            let always = Condition::InputLength(0..=usize::MAX);
+            (self.triage).file(&mut self.subject, failure, always, is_excused);
+            false
+        });
+        self.summary.runs = 0;
+        self.tell();
+        charsets
+    }
+
+    /// Runs the vectors. Those that fail as the baseline says teach what it excuses.
+    fn vectors(&mut self, material: &Material, tests: &[Test<'_>]) {
+        let baseline = self.campaign.baseline;
+        let is_recorded =
+            |test: &&Test<'_>| baseline.is_some_and(|it| it.records.contains_key(&*test.id));
+        let (recorded, others): (Vec<_>, Vec<_>) = tests.iter().partition(is_recorded);
+        let mut rest = &[recorded, others].concat()[..];
+        while !rest.is_empty() && !self.is_over() {
+            let batch = rest.iter().take(ROUND.0).map(|test| {
+                let is_fatal = self.triage.explains(&test.request, Verdict::Crash);
+                (!is_fatal).then(|| test.request.clone())
+            });
+            let batch: Vec<_> = batch.collect();
+            let round = self.round(batch.into_iter());
+            for (place, failure) in &round.failures {
+                let test = rest.iter().find(|test| test.request == failure.request);
+                let is_excused = baseline.zip(test).is_some_and(|(baseline, &test)| {
+                    let tested = Tested {
+                        test: test.clone(),
+                        outcome: failure.outcome.clone(),
+                        verdict: failure.verdict,
+                    };
+                    baseline.change(&tested) == Change::Known
+                });
+                self.examine(material, failure, &round.history[..*place], is_excused);
+            }
+            rest = &rest[round.drawn..];
+        }
+        self.summary.vectors = std::mem::take(&mut self.summary.runs);
+    }
+
+    fn examine(&mut self, material: &Material, it: &Failure, before: &[Request], is_excused: bool) {
+        if self.is_stopped || self.triage.explains(&it.request, it.family()) {
+            return;
+        }
+        let is_affordable = self.subject.spent < self.searched + ALLOWANCE;
+        let is_novel = self.triage.repeats(it) == 0;
+        if is_novel || !self.is_over() && (is_affordable || is_excused) {
+            (self.triage).examine(&mut self.subject, material, it, before, is_excused);
+            self.tell();
+        } else {
+            self.summary.unexamined += 1;
+        }
+    }
+
+    fn search(&mut self, material: &Material) {
+        let profile = self.campaign.profile;
+        let mut generator = Generator::new(material, self.campaign.seed);
+        let (mut size, mut drawn) = (ROUND.0, 0);
+        let mut left = match self.campaign.budget {
+            Budget::Runs(runs) => runs,
+            Budget::Time(_) => u64::MAX,
+        };
+        while left > 0 && !self.is_over() {
+            let (rewound, triggers) = (generator.clone(), self.triage.triggers.clone());
+            let count = left.min(size as u64) as usize;
+            let inputs = (drawn..drawn + count).map(|number| {
+                // A known wrong answer may hide a crash, so a few inputs run into it.
+                let is_bold = number % 16 == 15;
+                let avoided = triggers.iter().filter(|it| !is_bold || is_fault(it.family));
+                steer(avoided, profile, generator.draw())
+            });
+            let round = self.round(inputs);
+            if round.drawn < count && !self.is_over() {
+                generator = rewound;
+                (0..round.drawn).for_each(|_| drop(generator.draw()));
+            }
+            (drawn, left) = (drawn + round.drawn, left - round.drawn as u64);
+
+            let triage = &self.triage;
+            let failures = round.failures.into_iter();
+            let failures = failures.filter(|(_, it)| !triage.explains(&it.request, it.family()));
+            let mut suspects: Vec<_> = failures.collect();
+            let total = suspects.len();
+            suspects.drain(..total.saturating_sub(SUSPECTS.0));
+            suspects.sort_by_cached_key(|(_, it)| (triage.repeats(it), it.request.input.len()));
+            suspects.truncate(SUSPECTS.1);
+            let triggers = triage.triggers.len();
+            for (place, failure) in &suspects {
+                self.examine(material, failure, &round.history[..*place], false);
+            }
+            let is_calm = self.triage.triggers.len() == triggers && round.drawn == count;
+            size = if is_calm { size * 2 } else { size / 2 }.clamp(ROUND.0, ROUND.1);
+        }
+    }
+}
