@@ -66,6 +66,14 @@ pub fn debian(sh: &Shell, packages: &[&str]) -> Result<()> {
         .with_context(|| format!("install these Debian packages: {}", missing.join(" ")))
 }
 
+/// Installs Debian's `package`, unless `program` is there already.
+pub fn command(sh: &Shell, program: &str, package: &str) -> Result<()> {
+    match cmd!(sh, "{program} --version").output() {
+        Ok(_) => Ok(()),
+        Err(_) => debian(sh, &[package]),
+    }
+}
+
 /// Installs conda-forge's `packages` in an environment of their own, and returns its prefix.
 pub fn conda(sh: &Shell, name: &str, packages: &[&str]) -> Result<PathBuf> {
     let prefix = root().join("target/conda").join(name);

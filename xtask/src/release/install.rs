@@ -74,7 +74,7 @@ fn unpack(sh: &Shell, directory: &Path) -> Result<Vec<String>> {
 }
 
 fn exercise(sh: &Shell, binary: &Path) -> Result<()> {
-    tools::debian(sh, &["python3"])?;
+    tools::command(sh, "python3", "python3")?;
     let decoded = cmd!(sh, "{binary} decode --charset shift_jis %93%FA%96%7B%8C%EA").read()?;
     ensure!(
         decoded == "日本語",

@@ -11,9 +11,10 @@ use xshell::{Shell, cmd};
 use crate::tools;
 
 /// What `.ci/run` leaves out for its time.
-const SLOW_CHECKS: [&[&str]; 9] = [
+const SLOW_CHECKS: &[&[&str]] = &[
     &["answers", "--check"],
     &["agree"],
+    &["agree-encoders"],
     &["python-tables"],
     &["implementations"],
     &["matrix"],
@@ -51,7 +52,7 @@ impl Command {
             Self::Neon => targets::neon(&sh),
             Self::Portability => targets::portability(&sh),
             Self::Install { source } => install::run(&sh, source),
-            Self::Full => SLOW_CHECKS.into_iter().try_for_each(|check| {
+            Self::Full => SLOW_CHECKS.iter().try_for_each(|&check| {
                 Ok(cmd!(
                     sh,
                     "cargo run --quiet --release --package xtask -- {check...}"
