@@ -33,12 +33,12 @@ pub static CANDIDATES: [Candidate; COUNT] = [
     },
     legacy(Charset::EUC_JP, Language::Japanese, 3, 1),
     legacy(Charset::SHIFT_JIS, Language::Japanese, 3, 1),
-    legacy(Charset::EUC_KR, Language::Korean, 5, 1),
+    legacy(Charset::EUC_KR, Language::Korean, 4, 1),
     legacy(Charset::GBK, Language::SimplifiedChinese, 5, 1),
     legacy(Charset::BIG5, Language::TraditionalChinese, 6, 1),
     legacy(Charset::WINDOWS_1252, Language::Western, 3, 1),
-    legacy(Charset::WINDOWS_1251, Language::Russian, 5, 1),
-    legacy(Charset::KOI8_R, Language::Russian, 8, 3),
+    legacy(Charset::WINDOWS_1251, Language::Russian, 6, 1),
+    legacy(Charset::KOI8_R, Language::Russian, 9, 3),
 ];
 
 impl Candidate {

@@ -33,42 +33,48 @@ const MAX_CLASSES: usize = 128;
 const HAN: RangeInclusive<char> = '\u{4E00}'..='\u{9FFF}';
 const HANGUL: RangeInclusive<char> = '가'..='힣';
 
-/// The case of a character, or of the word so far.
+// The case of a character, or of the word so far.
+const CASELESS: u8 = 0;
+const SMALL: u8 = 1;
+const CAPITAL: u8 = 2;
+const CAPITALS: u8 = 3;
+
+/// From the case so far and the next character's, to the new case and its cost. Words are small,
+/// capitalised or all capitals, but a wrong reading mixes the cases freely.
+const CASE_STEPS: [[(u8, u8); 4]; 4] = [
+    [(CASELESS, 0), (SMALL, 1), (CAPITAL, 3), (CASELESS, 0)],
+    [(CASELESS, 0), (SMALL, 0), (CAPITAL, 18), (CASELESS, 0)],
+    [(CASELESS, 0), (SMALL, 1), (CAPITALS, 7), (CASELESS, 0)],
+    [(CASELESS, 0), (SMALL, 16), (CAPITALS, 0), (CASELESS, 0)],
+];
+
+/// What a model knows of a character: its class, its case and its cost within the class.
 #[derive(Clone, Copy, Debug, Default)]
-enum Case {
-    #[default]
-    None,
-    Small,
-    Capital,
-    Capitals,
-}
+pub struct Entry(pub u16);
 
-impl Case {
-    /// Words are small, capitalised or all capitals. A wrong reading mixes the cases freely.
-    fn then(self, next: Self) -> (Self, u8) {
-        use Case::{Capital, Capitals, None, Small};
-        const STEPS: [[(Case, u8); 4]; 4] = [
-            [(None, 0), (Small, 1), (Capital, 3), (None, 0)],
-            [(None, 0), (Small, 0), (Capital, 18), (None, 0)],
-            [(None, 0), (Small, 1), (Capitals, 4), (None, 0)],
-            [(None, 0), (Small, 16), (Capitals, 0), (None, 0)],
-        ];
-        STEPS[self as usize][next as usize]
+impl Entry {
+    fn new(class: u8, case: u8, cost: u8) -> Self {
+        Self(u16::from(cost) << 9 | u16::from(case) << 7 | u16::from(class))
     }
-}
 
-#[derive(Clone, Copy, Default)]
-struct Entry {
-    class: u8,
-    cost: u8,
-    case: Case,
+    fn class(self) -> u8 {
+        self.0 as u8 & 0x7F
+    }
+
+    fn case(self) -> u8 {
+        (self.0 >> 7) as u8 & 3
+    }
+
+    fn cost(self) -> u8 {
+        (self.0 >> 9) as u8
+    }
 }
 
 /// What a model remembers of the text so far.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct State {
     class: u8,
-    case: Case,
+    case: u8,
     pub after_ascii: bool,
 }
 
@@ -81,7 +87,12 @@ impl Model {
     pub fn of(language: Language) -> &'static Self {
         static MODELS: [OnceLock<Model>; Language::ALL.len()] = [const { OnceLock::new() }; _];
         MODELS[language as usize].get_or_init(|| match language {
-            Language::Japanese => Self::parse(include_str!("../tables/ja.txt")),
+            // The rarest kanji are mostly in words that came from Chinese.
+            Language::Japanese => Self::parse(include_str!("../tables/ja.txt")).borrowing(
+                Language::TraditionalChinese,
+                HAN,
+                6,
+            ),
             // GBK has the traditional forms too.
             Language::SimplifiedChinese => Self::parse(include_str!("../tables/zh-hans.txt"))
                 .borrowing(Language::TraditionalChinese, HAN, 10),
@@ -112,29 +123,37 @@ impl Model {
     /// The state after the ASCII character `last`, which another model read to reach `other`.
     pub fn resume(&self, last: char, other: State) -> State {
         State {
-            class: self.entries[slot(last)].class,
+            class: self.entry(last).class(),
             case: other.case,
             after_ascii: true,
         }
     }
 
+    #[inline]
+    pub fn entry(&self, c: char) -> Entry {
+        self.entries[slot(c)]
+    }
+
     /// Reads `c`, and returns its cost.
     #[inline]
     pub fn step(&self, state: &mut State, c: char) -> Cost {
-        let entry = self.entries[slot(c)];
-        let (case, case_cost) = state.case.then(entry.case);
-        let pair = usize::from(state.class) * MAX_CLASSES + usize::from(entry.class);
-        let cost = if state.after_ascii && c.is_ascii() {
-            ASCII
-        } else {
-            Cost::from(self.pairs[pair % self.pairs.len()] + entry.cost + case_cost)
-        };
+        let is_shared = state.after_ascii && c.is_ascii();
+        let cost = self.step_beyond_ascii(state, self.entry(c));
+        state.after_ascii = c.is_ascii();
+        if is_shared { ASCII } else { cost }
+    }
+
+    /// The same for a character that is not ASCII, given by its entry.
+    #[inline]
+    pub fn step_beyond_ascii(&self, state: &mut State, entry: Entry) -> Cost {
+        let (case, case_cost) = CASE_STEPS[usize::from(state.case & 3)][usize::from(entry.case())];
+        let pair = usize::from(state.class & 0x7F) * MAX_CLASSES + usize::from(entry.class());
         *state = State {
-            class: entry.class,
+            class: entry.class(),
             case,
-            after_ascii: c.is_ascii(),
+            after_ascii: false,
         };
-        cost
+        Cost::from(self.pairs[pair] + entry.cost() + case_cost)
     }
 
     fn parse(table: &str) -> Self {
@@ -151,11 +170,7 @@ impl Model {
                 classes += 1;
                 continue;
             }
-            let entry = Entry {
-                class: classes - 1,
-                cost: argument.parse().expect(GENERATED),
-                case: Case::None,
-            };
+            let entry = Entry::new(classes - 1, CASELESS, argument.parse().expect(GENERATED));
             if keyword == "chars" {
                 rest.chars().for_each(|c| entries[slot(c)] = entry);
                 continue;
@@ -178,7 +193,11 @@ impl Model {
         let range = slot(*range.start())..=slot(*range.end());
         let theirs = &Self::of(language).entries[range.clone()];
         for (ours, theirs) in self.entries[range].iter_mut().zip(theirs) {
-            ours.cost = ours.cost.min(theirs.cost + surcharge);
+            *ours = Entry::new(
+                ours.class(),
+                CASELESS,
+                ours.cost().min(theirs.cost() + surcharge),
+            );
         }
         self
     }
@@ -203,11 +222,9 @@ fn add_capitals(entries: &mut [Entry]) {
     for capital in ('A'..='Ֆ').chain('Ḁ'..='Ỿ').filter(|&c| c != 'ẞ') {
         let small = capital.to_lowercase().next().unwrap_or(capital);
         if small != capital {
-            entries[slot(small)].case = Case::Small;
-            entries[slot(capital)] = Entry {
-                case: Case::Capital,
-                ..entries[slot(small)]
-            };
+            let entry = entries[slot(small)];
+            entries[slot(small)] = Entry::new(entry.class(), SMALL, entry.cost());
+            entries[slot(capital)] = Entry::new(entry.class(), CAPITAL, entry.cost());
         }
     }
 }

@@ -3,62 +3,90 @@
 use std::fmt;
 
 use crate::Charset;
-use crate::model::Model;
+use crate::model::{Entry, Model};
 
+/// A character as a reader finds it: the model's entry, the length in bytes, and enough of the code
+/// point to tell texts apart.
+#[derive(Clone, Copy, Debug)]
+pub struct Symbol(u32);
+
+impl Symbol {
+    fn new(model: &Model, (c, length): (char, usize)) -> Self {
+        Self(u32::from(c) << 19 | (length as u32) << 16 | u32::from(model.entry(c).0))
+    }
+
+    pub fn entry(self) -> Entry {
+        Entry(self.0 as u16)
+    }
+
+    pub fn length(self) -> usize {
+        self.0 as usize >> 16 & 7
+    }
+
+    pub fn tag(self) -> u32 {
+        self.0 >> 19
+    }
+}
+
+// No symbol has these values, as none has a length of zero.
 const UNKNOWN: u32 = 0;
 const INVALID: u32 = 1;
-const LENGTH_SHIFT: u32 = 24;
 
 /// A charset, with the model that judges its text.
 #[derive(Clone)]
 pub struct Reader {
     pub charset: Charset,
     pub model: &'static Model,
-    /// What each pair of bytes begins with, as a length and a code point. The charset is asked
-    /// once for each pair that turns up. Empty for UTF-8, which needs no table.
-    pairs: Vec<u32>,
+    /// The symbol that each pair of bytes begins with. The charset is asked once for each pair that
+    /// turns up. Empty for UTF-8, which needs no table.
+    symbols: Vec<u32>,
+    /// Drops the second byte from the key of a single-byte charset.
+    shift: u8,
 }
 
 impl Reader {
     pub fn new(charset: Charset, model: &'static Model) -> Self {
-        let size = if charset == Charset::UTF_8 { 0 } else { 0x8000 };
+        let is_single_byte = charset.encoding().is_some_and(|e| e.is_single_byte());
+        let shift = if is_single_byte { 8 } else { 0 };
+        let size = if charset == Charset::UTF_8 {
+            0
+        } else {
+            0x8000 >> shift
+        };
         Self {
             charset,
             model,
-            pairs: vec![UNKNOWN; size],
+            symbols: vec![UNKNOWN; size],
+            shift,
         }
     }
 
     pub fn is_utf8(&self) -> bool {
-        self.pairs.is_empty()
+        self.symbols.is_empty()
     }
 
-    /// The character at the start of `bytes`, and its length. The first byte is not ASCII.
-    #[inline]
-    pub fn next(&mut self, bytes: &[u8]) -> Option<(char, usize)> {
+    /// The character at the start of `bytes`. The first byte is not ASCII.
+    #[inline(always)]
+    pub fn next(&mut self, bytes: &[u8]) -> Option<Symbol> {
         let second = bytes.get(1).copied().unwrap_or(0);
-        let key = usize::from(bytes[0] & 0x7F) << 8 | usize::from(second);
-        match self.pairs.get(key) {
-            None => next_utf8(bytes),
+        let key = (usize::from(bytes[0] & 0x7F) << 8 | usize::from(second)) >> self.shift;
+        match self.symbols.get(key) {
+            None => Some(Symbol::new(self.model, next_utf8(bytes)?)),
             Some(&(UNKNOWN | INVALID)) => self.ask_charset(bytes, key),
-            Some(&known) => {
-                let c = char::from_u32(known & ((1 << LENGTH_SHIFT) - 1))?;
-                Some((c, (known >> LENGTH_SHIFT) as usize))
-            }
+            Some(&symbol) => Some(Symbol(symbol)),
         }
     }
 
-    fn ask_charset(&mut self, bytes: &[u8], key: usize) -> Option<(char, usize)> {
-        let charset = self.charset;
+    fn ask_charset(&mut self, bytes: &[u8], key: usize) -> Option<Symbol> {
+        let Self { charset, model, .. } = *self;
         let first = |length: usize| {
             let c = charset.decode(bytes.get(..length)?).ok()?.chars().next()?;
             // These controls only fill the holes in a table.
-            (!c.is_control()).then_some((c, length))
+            (!c.is_control()).then(|| Symbol::new(model, (c, length)))
         };
-        if self.pairs[key] == UNKNOWN {
+        if self.symbols[key] == UNKNOWN {
             let found = first(1).or_else(|| first(2));
-            let pack = |(c, length)| (length as u32) << LENGTH_SHIFT | u32::from(c);
-            self.pairs[key] = found.map_or(INVALID, pack);
+            self.symbols[key] = found.map_or(INVALID, |symbol| symbol.0);
             if found.is_some() {
                 return found;
             }

@@ -49,11 +49,11 @@ const SYMBOLS: &str = "\u{A0}-¿×÷‐-⯿㈀-㏿￠-￦";
 
 fn shared() -> Vec<Class> {
     vec![
-        flat("other", "\0-\u{10FFFF}", 10.0),
+        flat("other", "\0-\u{10FFFF}", 14.0),
         class("gap", "\0-\x7F", 10.0),
         flat("digit", "0-9", 3.5),
         flat("ascii", "a-z", 4.5),
-        flat("control", "\u{80}-\u{9F}", 4.0),
+        flat("control", "\u{80}-\u{9F}", 10.0),
     ]
 }
 
@@ -90,15 +90,15 @@ pub fn korean() -> Vec<Class> {
 fn alphabetic() -> Vec<Class> {
     let mut classes = shared();
     classes.extend([
-        class("opening", "«“‘„‹¿¡", 7.0),
-        class("closing", "»”›…", 7.0),
+        class("opening", "«“‘„¿¡", 7.0),
+        class("closing", "»”…", 7.0),
         class("apostrophe", "'’´", 7.0),
         flat("no-break", "\u{A0}", 0.0),
         class("dash", "–—•·\u{AD}", 7.0),
         class("sign", "€£¥¢§¶±µ№", 7.0),
-        class("raised", "°ºª¹²³©®™†‡‰", 7.0),
+        class("raised", "°ºª¹²³©®™", 7.0),
         class("arithmetic", "×÷¼½¾", 7.0),
-        flat("rare", "¤¦¨¬¯¸ˆ˜ƒ‚", 3.5),
+        flat("rare", "¤¦¨¬¯¸ˆ˜ƒ‚‹›†‡‰", 4.0),
     ]);
     classes
 }
@@ -124,7 +124,8 @@ pub fn world() -> Vec<Class> {
     classes.extend([
         flat("script", "\u{800}-\u{1FFF}", 8.0),
         flat("symbol", SYMBOLS, 9.0),
-        class("sign", "\u{A0}-¿×÷–-…€™", 9.0),
+        class("sign", "\u{A0}-¿×÷–-…€™", 11.0),
+        class("opening", "«“‘„¿¡", 7.0),
         class("latin", LATIN, 15.0),
         class("phonetic", "ɐ-˿", 9.0),
         class("combining", "\u{300}-\u{36F}", 11.0),
@@ -133,7 +134,8 @@ pub fn world() -> Vec<Class> {
         class("armenian", "\u{530}-֏", 15.0),
         class("hebrew", "\u{590}-\u{5FF}", 13.0),
         class("arabic", "\u{600}-ۿ", 15.0),
-        flat("syriac", "܀-ݿ", 6.0),
+        flat("syriac", "ܐ-ܯ", 5.0),
+        flat("arabic-extra", "ݐ-ݿ", 7.0),
         flat("thaana", "ހ-\u{7BF}", 5.5),
         flat("nko", "߀-߿", 6.0),
         flat("kana", "\u{3000}-ヿ！-ﾟ", 7.0),

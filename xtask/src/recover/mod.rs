@@ -3,6 +3,9 @@
 mod accuracy;
 mod classes;
 mod corpus;
+mod detection;
+mod repair;
+mod report;
 mod samples;
 mod tables;
 mod training;

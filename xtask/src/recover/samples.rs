@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
-use encoding_rs::Encoding;
 use fastrand::Rng;
 
 use super::corpus::{self, COMMON_NOUNS, HalfWidth, JIEBA, NAMES, OTHER_WORDS, Split};
@@ -171,10 +170,4 @@ impl Sampler {
         }
         Ok(self.draw(all))
     }
-}
-
-/// The bytes of `text`, if `encoding` can give it back.
-pub fn encode(text: &str, encoding: &'static Encoding) -> Option<Vec<u8>> {
-    let bytes = encoding.encode(text).0;
-    (encoding.decode_without_bom_handling(&bytes).0 == text).then(|| bytes.into_owned())
 }

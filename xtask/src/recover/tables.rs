@@ -27,11 +27,11 @@ const PACKAGES: &[&str] = &[
 const WITH_ASCII: &str = "AW|WA|NW|WN|A W|W A|W N|NWNW|W-W|W_W|W_N|W.A|[W]|W(W)";
 const EAST_ASIAN: &str = "「W」|『W』|【W】|（W）|《W》|“W”|W、W。|W，W|W\u{3000}W|W・W|W·W|W！|W？|W：W|W…|W～W|\
     ★W☆|W♪|※W|W→W|●W|○W|■W|W×W|①W|N℃|Ｗ２|ＡＢW|W１２|αW";
-const TYPOGRAPHY: &str = "«W»|«\u{A0}W\u{A0}»|«\u{A0}W\u{A0}»,|« W »|»W«|“W”|“W.”|„W“|‘W’|‚W‘|‹W›|”W”|\
+const TYPOGRAPHY: &str = "«W»|«\u{A0}W\u{A0}»|«\u{A0}W\u{A0}»,|« W »|»W«|“W”|“W.”|„W“|‘W’|”W”|\
     W\u{A0}!|W\u{A0}?|W\u{A0}:|W\u{A0}W|N\u{A0}W|W…|…W|«W…»|“W…”|W – W|W — W|W—W|W–W|N–N|—\u{A0}W|• W|W · W|\
     N €|N€|N\u{A0}€|€N|£N|¥N|N¢|§ N|§\u{A0}N|¶ N|±N|N ± N|N µm|N°|N°C|N\u{A0}°C|n°N|n°\u{A0}N|Nº|Nª|nº N|\
-    m²|m³|W¹|© W|©N|W®|W™|W†|N‰|N×N|N × N|N÷N|½|N½|¼|¾|W\u{AD}W";
-const WESTERN: &str = "l’W|d’W|qu’W|W’s|l'W|d'W|W´s|¿W?|¡W!|«¿W?»|—¿W|—¡W";
+    m²|m³|W¹|© W|©N|W®|W™|N×N|N × N|N÷N|½|N½|¼|¾|W\u{AD}W|W……|§§ N|N°±N°|±½|“”|«»";
+const WESTERN: &str = "l’W|d’W|qu’W|W’s|l'W|d'W|W´s|’n W|’t W|¿W?|¡W!|«¿W?»|—¿W|—¡W|¡¡W!!|¿¿W??";
 
 pub fn generate() -> Result<()> {
     tools::debian(&tools::shell()?, PACKAGES)?;
@@ -117,10 +117,10 @@ fn japanese() -> Result<Counts> {
     counts.add(0.05, &dictionary(OTHER_WORDS)?);
     counts.add(0.15, &phrases("ja")?);
     counts.add(0.005, &first_level(EUC_JP, 0xB0A1..=0xCFD3));
-    counts.add(0.05, &loanwords);
-    counts.add(0.02, &evenly(readings.iter().filter_map(spell)));
+    counts.add(0.035, &loanwords);
+    counts.add(0.012, &evenly(readings.iter().filter_map(spell)));
     counts.add(
-        0.01,
+        0.005,
         &patterned("AW|WA|WN|NW|W･W|｢W｣|W､W｡|W用|新W", &loanwords),
     );
     add_surroundings(&mut counts, &nouns);
@@ -214,10 +214,11 @@ fn western() -> Result<Counts> {
     all.retain(|(word, _)| word.chars().all(char::is_alphabetic));
     counts.add(0.15, &patterned(TYPOGRAPHY, &all));
     counts.add(0.03, &patterned(WESTERN, &all));
-    counts.add(
-        0.002,
-        &evenly(["l’été", "d’être", "jusqu’à", "à", "é", "è", "À"]),
-    );
+    let short_words = "l’été d’être jusqu’à à é è å í á ó çà là où dû pût ’n";
+    counts.add(0.008, &evenly(short_words.split(' ')));
+    // People list their letters, above all when they test software.
+    let alphabets = "äöü äöüß åäö æøå áéíóú ñ àâçéèêëîïôùûü àèìòù éèê éàè ãõ ø ü ß";
+    counts.add(0.002, &evenly(alphabets.split(' ')));
     Ok(counts)
 }
 
@@ -236,7 +237,7 @@ fn world() -> Result<Counts> {
     counts.add(0.04, &patterned(TYPOGRAPHY, &all));
     counts.add(0.04, &patterned(WITH_ASCII, &all));
     // Scripts and symbols that the keywords lack.
-    let rest = "😀|W😀|★|W♪|ܫܠܡܐ|ދިވެހި|ߒߞߏߟߊ|e\u{301}|cafe\u{301}s|ʃə|ˈaɪ|à|é|è";
-    counts.add(0.01, &patterned(rest, &all));
+    let rest = "😀|W😀|★|W♪|ܫܠܡܐ|ދިވެހި|ߒߞߏߟߊ|e\u{301}|cafe\u{301}s|ʃə|ˈaɪ|à|é|è|â";
+    counts.add(0.003, &patterned(rest, &all));
     Ok(counts)
 }

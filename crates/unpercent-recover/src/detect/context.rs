@@ -15,7 +15,7 @@ use crate::{Charset, Language};
 /// The most that context can add to a reading. A value that is clearer than this stands alone.
 pub const MOST: Cost = bits(14);
 /// Less than for a language, since one line often holds two charsets.
-const CHARSET_EVIDENCE: Cost = bits(4);
+const CHARSET_EVIDENCE: Cost = bits(2);
 const NAMED_CHARSET: Cost = bits(12);
 const COUNTRY: Cost = bits(5);
 
@@ -43,19 +43,21 @@ impl Evidence {
         }
     }
 
-    pub fn of_scores(scores: &Scores) -> Self {
+    pub fn of_scores(scores: &Scores, priors: &[Cost; COUNT]) -> Self {
         if !scores.is_text() {
             return Self::default();
         }
+        // The value that is being decided pays the small priors, once for the whole line.
+        let costs: [_; COUNT] = array::from_fn(|i| scores.costs[i] - priors[i].min(bits(6)));
         // As far as the value may be UTF-8, it may be in any language.
-        let mut languages = [scores.costs[UTF_8]; _];
-        for (candidate, cost) in CANDIDATES.iter().zip(scores.costs) {
+        let mut languages = [costs[UTF_8]; _];
+        for (candidate, cost) in CANDIDATES.iter().zip(costs) {
             if let Some(language) = candidate.language {
                 languages[language as usize] = cost.min(languages[language as usize]);
             }
         }
         Self {
-            charsets: relative(scores.costs, CHARSET_EVIDENCE),
+            charsets: relative(costs, CHARSET_EVIDENCE),
             languages: relative(languages, LANGUAGE_EVIDENCE),
         }
     }
@@ -92,6 +94,11 @@ impl Context {
         }
         let named = named_candidates(line).fold(0, |named, index| named | 1 << index);
         Self { total, named }
+    }
+
+    /// Whether the line says nothing.
+    pub fn is_silent(&self) -> bool {
+        self.named == 0 && self.total.languages == ByLanguage::default()
     }
 
     pub fn add(&mut self, value: &Evidence) {

@@ -8,10 +8,13 @@ use crate::reader::{Reader, next_utf8};
 /// The cost of a reading that was dropped. Costs can still be added to it.
 pub const DROPPED: Cost = Cost::MAX / 4;
 const STRAY_BYTE: Cost = bits(24);
+const BYTES_PER_STRAY: usize = 3;
+/// Text hardly ever costs less, so a reading is dropped early if even this would put it behind.
+const LEAST_PER_BYTE: Cost = 5;
 /// Logs and databases cut long values, often inside a character.
 const CUT_SHORT: Cost = bits(16);
 /// A value may be no text at all: a hash, say.
-const BINARY: Cost = bits(16);
+const BINARY: Cost = bits(18);
 const BINARY_BYTE: Cost = bits(10);
 pub const AMBIGUOUS: Cost = bits(5);
 
@@ -29,7 +32,13 @@ pub struct Scores {
 impl Scores {
     /// Readings that fall more than `beam` behind the best are dropped.
     pub fn new(bytes: &[u8], readers: &mut [Reader], priors: &[Cost; COUNT], beam: Cost) -> Self {
-        let byte_cost = |byte: &u8| if byte.is_ascii() { ASCII } else { BINARY_BYTE };
+        // Next to text, binary data has few letters and many controls.
+        let byte_cost = |byte: &u8| match byte {
+            ..b'\t' | 0x0E..b' ' => 0,
+            b'A'..=b'Z' | b'a'..=b'z' => ASCII + bits(3),
+            ..0x80 => ASCII,
+            _ => BINARY_BYTE,
+        };
         let mut scores = Self {
             costs: [DROPPED; COUNT],
             texts: [0; COUNT],
@@ -87,33 +96,35 @@ impl Scores {
 fn read(bytes: &[u8], reader: &mut Reader, prior: Cost, limit: Cost) -> Option<(Cost, u32, bool)> {
     let model = reader.model;
     let mut state = model.start();
-    let (mut cost, mut hash, mut flawed, mut read_any) = (prior, 0u32, false, false);
+    let (mut cost, mut hash, mut strays, mut read_any) = (prior, 0u32, 0, false);
     let mut rest = bytes;
     while let Some(&byte) = rest.first() {
-        if cost > limit {
+        if cost + LEAST_PER_BYTE * rest.len() as Cost > limit {
             return None;
         }
-        let (c, length) = if byte.is_ascii() {
-            (char::from(byte), 1)
-        } else if let Some(character) = reader.next(rest) {
+        let (tag, length) = if byte.is_ascii() {
+            cost += model.step(&mut state, char::from(byte));
+            (u32::from(byte), 1)
+        } else if let Some(symbol) = reader.next(rest) {
+            cost += model.step_beyond_ascii(&mut state, symbol.entry());
             read_any = true;
-            character
-        } else {
-            flawed = true;
-            if reader.is_cut_short(rest) {
-                cost += CUT_SHORT;
-                break;
-            }
+            (symbol.tag(), symbol.length())
+        } else if reader.is_cut_short(rest) {
+            cost += CUT_SHORT;
+            strays += 1;
+            break;
+        } else if strays <= (bytes.len() - rest.len()) / BYTES_PER_STRAY {
             cost += STRAY_BYTE;
-            rest = &rest[1..];
-            continue;
+            strays += 1;
+            (0, 1)
+        } else {
+            return None;
         };
-        cost += model.step(&mut state, c);
-        hash = (hash ^ u32::from(c)).wrapping_mul(0x9E37_79B1);
+        hash = (hash ^ tag).wrapping_mul(0x9E37_79B1);
         rest = &rest[length..];
     }
     cost += model.step(&mut state, ' ');
-    (read_any && cost <= limit).then_some((cost, hash, flawed))
+    (read_any && cost <= limit).then_some((cost, hash, strays > 0))
 }
 
 pub const PLAIN_UTF_8: Choice = Choice::Candidate(UTF_8 as u8);

@@ -56,7 +56,12 @@ impl<'a> Values<'a> {
 
     /// Where the value that goes on at `at` ends.
     fn end(&self, mut at: usize) -> usize {
-        let mut shifted = false;
+        let rest = &self.line[at..];
+        if !opens_shift(rest) {
+            let delimiter = rest.iter().position(|&byte| is_delimiter(byte));
+            return at + delimiter.unwrap_or(rest.len());
+        }
+        let mut shifted = true;
         loop {
             match self.line[at..] {
                 // Between the shifts of ISO-2022-JP, any visible character is half of a kanji.

@@ -1,42 +1,69 @@
 //! The rule for a charset that the user has named: it claims every word that is valid in it.
+//!
+//! Two kinds of correct text are valid in many charsets by chance, and are left to be judged by
+//! how they read: letters in a Latin word (`élève`), and what the charset itself can spell (`3×4`).
+//! The second also keeps a repair from being claimed again.
 
 use unpercent_charset::Encoder;
 
 use super::units::{Units, is_gap};
 use crate::reader::Reader;
 
-/// Sets `claimed` for each unit: whether it is a suspect that must be repaired.
+/// Sets `claimed` for each unit: whether it starts a character that must be repaired.
 pub fn claim(units: &Units, reader: &mut Reader, claimed: &mut Vec<bool>) {
     claimed.clear();
+    claimed.resize(units.bytes.len(), false);
+    let mut start = 0;
     for word in units.bytes.split_inclusive(|&byte| is_gap(byte)) {
-        let looks = &units.looks[claimed.len()..][..word.len()];
-        let is_claimed =
-            !word.is_ascii() && is_valid(word, reader) && !may_be_correct(looks, reader);
-        claimed.extend(word.iter().map(|byte| is_claimed && !byte.is_ascii()));
-    }
-}
-
-fn is_valid(mut word: &[u8], reader: &mut Reader) -> bool {
-    while let Some(at) = word.iter().position(|byte| !byte.is_ascii()) {
-        match reader.next(&word[at..]) {
-            Some((_, length)) => word = &word[at + length..],
-            None => return false,
+        let range = start..start + word.len();
+        start = range.end;
+        let (looks, claimed) = (&units.looks[range.clone()], &mut claimed[range]);
+        if !can_spell(looks, reader) && claim_word(word, looks, reader, claimed).is_none() {
+            claimed.fill(false);
         }
     }
-    true
 }
 
-/// Two kinds of word are valid in many charsets by chance, and have to be judged by how they read:
-/// a Latin word (`élève`), and one that the charset itself could have given (`3×4`).
-fn may_be_correct(looks: &[char], reader: &Reader) -> bool {
-    let mut suspects = looks.iter().filter(|c| !c.is_ascii());
-    let is_latin = |c: &char| c.is_alphabetic() || "‘’“”„«»…\u{A0}".contains(*c);
-    let letters = looks.iter().filter(|c| c.is_ascii_alphabetic()).count();
-    if letters >= 2 && suspects.clone().all(is_latin) {
-        return true;
+/// `None` if the word is not valid.
+fn claim_word(
+    word: &[u8],
+    looks: &[char],
+    reader: &mut Reader,
+    claimed: &mut [bool],
+) -> Option<()> {
+    let mut at = 0;
+    while at < word.len() {
+        if word[at].is_ascii() {
+            at += 1;
+        } else {
+            let around = &looks[at.saturating_sub(2)..looks.len().min(at + 3)];
+            claimed[at] = !around.windows(3).any(is_latin);
+            at += reader.next(&word[at..])?.length();
+        }
     }
+    Some(())
+}
+
+/// Whether three characters could be from a Latin word.
+fn is_latin(three: &[char]) -> bool {
+    if !three.iter().any(char::is_ascii_alphabetic) {
+        return false;
+    }
+    let is_small = |c: char| c.is_lowercase() && !matches!(c, 'ƒ' | 'ª' | 'µ' | 'º');
+    match *three {
+        [first, '’', last] => first.is_alphabetic() && last.is_alphabetic(),
+        [first, second, third] if is_small(second) => {
+            (is_small(first) || first.is_uppercase()) && is_small(third)
+        }
+        _ => three.iter().all(|c| c.is_uppercase()),
+    }
+}
+
+fn can_spell(looks: &[char], reader: &Reader) -> bool {
     let encoder = Encoder::new(reader.charset);
     let is_in_charset =
-        |c: &char| !c.is_control() && encoder.encode(c.encode_utf8(&mut [0; 4])).is_ok();
-    !reader.is_utf8() && suspects.all(is_in_charset)
+        |c: &char| c.is_ascii() || encoder.encode(c.encode_utf8(&mut [0; 4])).is_ok();
+    !reader.is_utf8()
+        && !looks.iter().any(|c| ('\u{80}'..'\u{A0}').contains(c))
+        && looks.iter().all(is_in_charset)
 }

@@ -4,23 +4,33 @@ use std::ops::Range;
 
 use super::change::{Damage, Edit, Reason};
 use super::named;
-use super::search::{Lane, Search};
+use super::search::{Lane, Search, Segment};
 use super::units::{Units, byte_of};
-use crate::candidate::{self, CANDIDATES, COUNT, UTF_8};
+use crate::candidate::{self, CANDIDATES, COUNT};
 use crate::iso_2022_jp::{self, ESC};
 use crate::model::{Cost, Model, bits};
-use crate::reader::Reader;
+use crate::reader::{Reader, Symbol};
 use crate::{Charset, Language};
 
 /// How much likelier than the text as it stands a reading must be, beyond its charset's prior.
-const DOUBT: Cost = bits(12);
-/// Less for UTF-8, which few texts are by chance.
-const UTF_8_DOUBT: Cost = bits(8);
-const NAMED_DOUBT: Cost = bits(8);
+fn doubt(candidate: Option<Language>, hint: Option<Language>) -> Cost {
+    bits(match (candidate, hint) {
+        // Most letters of Latin-1 are letters there too, and some are words: `è` is `и`.
+        (Some(Language::Russian), _) => 11,
+        (None | Some(Language::Western), _) => 7,
+        // A short word often fits several East Asian charsets. Japanese gets the close calls.
+        (Some(Language::Korean), None) => 10,
+        (Some(Language::SimplifiedChinese | Language::TraditionalChinese), None) => 9,
+        _ => 5,
+    })
+}
+
+const NAMED_DOUBT: Cost = bits(4);
+const OUTER_LAYER: Cost = bits(18);
 
 #[derive(Clone, Debug)]
 enum Mode {
-    /// There is a lane for each candidate, with these priors.
+    /// There is a lane for each candidate, with this cost to enter it.
     Guess([Cost; COUNT]),
     /// The first lane is this charset's.
     Named(Charset),
@@ -42,7 +52,9 @@ impl Pass {
             entry: 0,
             peels: false,
         });
-        Self::new(Mode::Guess(candidate::priors(language)), lanes.into())
+        let priors = candidate::priors(language);
+        let entries = std::array::from_fn(|i| priors[i] + doubt(CANDIDATES[i].language, language));
+        Self::new(Mode::Guess(entries), lanes.into())
     }
 
     pub fn named(charset: Charset) -> Self {
@@ -55,7 +67,7 @@ impl Pass {
         if charset != Charset::UTF_8 {
             lanes.push(Lane {
                 reader: Reader::new(Charset::UTF_8, Model::world()),
-                entry: NAMED_DOUBT + DOUBT,
+                entry: OUTER_LAYER,
                 peels: true,
             });
         }
@@ -103,10 +115,10 @@ impl Pass {
 
     /// The correct text of a line tells which language its damage is in.
     fn weigh_lanes(&mut self, line: &str) {
-        if let Mode::Guess(priors) = self.mode {
+        if let Mode::Guess(entries) = self.mode {
             let evidence = candidate::by_candidate(candidate::language_evidence(line));
             for (i, lane) in self.lanes.iter_mut().enumerate() {
-                lane.entry = priors[i] + evidence[i] + if i == UTF_8 { UTF_8_DOUBT } else { DOUBT };
+                lane.entry = entries[i] + evidence[i];
             }
         }
     }
@@ -114,8 +126,15 @@ impl Pass {
     fn repair_window(&mut self, writer: &mut Writer<'_>) {
         if writer.is_named {
             named::claim(&self.units, &mut self.lanes[0].reader, &mut self.claimed);
+        } else {
+            self.units.hide_stubs(writer.line);
         }
         self.search.run(&self.units, &mut self.lanes, &self.claimed);
+        // UTF-8 goes first. In the next pass its text tells the language of the rest.
+        let is_utf8 = |segment: &Segment| self.lanes[segment.lane].reader.is_utf8();
+        if !writer.is_named && self.search.segments.iter().any(is_utf8) {
+            self.search.segments.retain(is_utf8);
+        }
         for segment in &self.search.segments {
             let reader = &mut self.lanes[segment.lane].reader;
             let bytes = &self.units.bytes[..segment.units.end];
@@ -124,7 +143,7 @@ impl Pass {
             while start < bytes.len() {
                 let mut end = start;
                 while bytes.get(end).is_some_and(|byte| !byte.is_ascii()) {
-                    end += reader.next(&bytes[end..]).map_or(1, |(_, length)| length);
+                    end += reader.next(&bytes[end..]).map_or(1, Symbol::length);
                 }
                 if start < end {
                     writer.replace(

@@ -7,22 +7,35 @@
 
 use std::ops::Range;
 
-use super::units::{Units, byte_of};
-use crate::Language;
-use crate::candidate::COUNT;
+use super::units::{Units, byte_of, is_gap};
+use crate::candidate::{COUNT, UTF_8};
 use crate::model::{Cost, Model, State, bits};
-use crate::reader::Reader;
+use crate::reader::{Reader, next_utf8};
+use crate::{Charset, Language};
 
+/// Running on into another word, which may well be in another charset.
+const NEW_WORD: Cost = bits(4);
 /// Going back into the lane that was left last.
 const REENTRY: Cost = bits(7);
 const EXIT: Cost = bits(1);
 /// Damage that touches a correct accented letter.
 const TOUCHING: Cost = bits(6);
+/// Damage that follows a Latin word and a space.
+const IN_PROSE: Cost = bits(3);
+/// The most that a character costs after itself, as in rules, padding and placeholders.
+const REPEAT: Cost = bits(3);
 /// Leaving as it is a character that a named charset claims.
 const CLAIMED: Cost = bits(100);
 /// The most that a suspect costs when UTF-8 gives it: it may be the next layer of damage.
 const LAYER: Cost = bits(8);
-const BEAM: Cost = bits(26);
+/// How far a lane may fall behind the best lane, and behind the clean path.
+const BEAM: Cost = bits(15);
+const HEAD_START: Cost = bits(32);
+/// A lane that runs on from an earlier word pays little, so its rivals get time to catch up.
+const GRACE: Cost = bits(10);
+const GRACE_UNITS: usize = 8;
+/// A cost that no path reaches.
+const FAR: Cost = Cost::MAX / 2;
 /// Longer than the longest character.
 const RING: usize = 8;
 
@@ -58,13 +71,19 @@ struct Path {
 #[derive(Clone, Copy, Debug, Default)]
 struct Front {
     live: u16,
+    least: Cost,
     paths: [Path; COUNT],
 }
 
 impl Front {
+    fn clear(&mut self) {
+        (self.live, self.least) = (0, FAR);
+    }
+
     fn offer(&mut self, lane: usize, path: Path) {
         if self.live & 1 << lane == 0 || path.cost < self.paths[lane].cost {
             self.live |= 1 << lane;
+            self.least = self.least.min(path.cost);
             self.paths[lane] = path;
         }
     }
@@ -92,122 +111,149 @@ impl Search {
     /// `claimed` marks the units that must be repaired; it is empty when none must.
     pub fn run(&mut self, units: &Units, lanes: &mut [Lane], claimed: &[bool]) {
         let latin = Model::of(Language::Western);
-        let length = units.bytes.len();
         self.finished.clear();
-        self.ring.iter_mut().for_each(|front| front.live = 0);
-        let mut clean = Path {
-            state: latin.start(),
-            ..Path::default()
+        self.ring.iter_mut().for_each(Front::clear);
+        let mut walk = Walk {
+            ring: &mut self.ring,
+            finished: &mut self.finished,
+            units,
+            lanes,
+            latin,
+            clean: Path {
+                state: latin.start(),
+                ..Path::default()
+            },
         };
-        let mut last_best = 0;
-        for at in 0..=length {
-            let (look, is_suspect) = units
-                .looks
-                .get(at)
-                .map_or((' ', true), |&c| (c, !c.is_ascii()));
-            let before = at.checked_sub(1).map_or(' ', |i| units.looks[i]);
+        let mut before = ' ';
+        for (at, &look) in units.looks.iter().enumerate() {
+            let is_suspect = !look.is_ascii();
             if is_suspect {
-                self.leave_lanes(at, before, lanes, &mut clean, at == length);
+                walk.leave_lanes(at, before);
             }
-            if at == length {
-                break;
-            }
-
-            // In the middle of a character the best path is not at `at`, but it was a step ago.
-            let front = &self.ring[at % RING];
-            let costs = front.lanes().map(|lane| front.paths[lane].cost);
-            let best = costs.fold(clean.cost, Cost::min);
-            let limit = best.min(last_best + bits(8)) + BEAM;
-            last_best = best;
-            let is_claimed = claimed.get(at) == Some(&true);
-            let limit = if claimed.is_empty() { limit } else { Cost::MAX };
-
+            let limit = if claimed.is_empty() {
+                walk.limit(at)
+            } else {
+                FAR
+            };
             if is_suspect {
-                self.enter_lanes(at, before, lanes, clean, limit);
+                walk.enter_lanes(at, before, limit);
             }
-            for lane in self.ring[at % RING].lanes() {
-                let mut path = self.ring[at % RING].paths[lane];
-                if path.cost <= limit
-                    && let Some(length) = advance(&mut lanes[lane], &mut path, units, at)
-                {
-                    self.ring[(at + length) % RING].offer(lane, path);
-                }
+            walk.advance_lanes(at, limit);
+
+            let mut cost = latin.step(&mut walk.clean.state, look);
+            if is_suspect && look == before && !look.is_control() {
+                cost = cost.min(REPEAT);
             }
-            self.ring[at % RING].live = 0;
-            clean.cost += latin.step(&mut clean.state, look) + Cost::from(is_claimed) * CLAIMED;
+            walk.clean.cost += cost
+                + if claimed.get(at) == Some(&true) {
+                    CLAIMED
+                } else {
+                    0
+                };
+            before = look;
         }
+        walk.leave_lanes(units.looks.len(), before);
 
         self.segments.clear();
-        let mut next = clean.previous;
+        let mut next = walk.clean.previous;
         while let Some(segment) = next.map(|index| &self.finished[index as usize]) {
             self.segments.push(segment.clone());
             next = segment.previous;
         }
         self.segments.reverse();
     }
+}
 
-    /// Makes `clean` the best of itself and the paths that leave their lanes at `at`.
-    fn leave_lanes(
-        &mut self,
-        at: usize,
-        before: char,
-        lanes: &[Lane],
-        clean: &mut Path,
-        end: bool,
-    ) {
-        let latin = Model::of(Language::Western);
-        if end {
-            clean.cost += latin.step(&mut clean.state, ' ');
-        }
+/// A search under way.
+struct Walk<'a> {
+    ring: &'a mut [Front; RING],
+    finished: &'a mut Vec<Segment>,
+    units: &'a Units,
+    lanes: &'a mut [Lane],
+    latin: &'static Model,
+    /// The best path that reads the text as it stands here.
+    clean: Path,
+}
+
+impl Walk<'_> {
+    /// The most that a lane may cost at `at`. The best may be a step or two on, in a long character.
+    #[inline]
+    fn limit(&self, at: usize) -> Cost {
+        let leader = (at..at + 3).map(|at| self.ring[at % RING].least).min();
+        (leader.unwrap_or(FAR) + BEAM).min(self.clean.cost + HEAD_START)
+    }
+
+    /// Makes the clean path the best of itself and the paths that leave their lanes at `at`.
+    #[inline]
+    fn leave_lanes(&mut self, at: usize, before: char) {
         let front = &self.ring[at % RING];
         let mut left = None;
         for lane in front.lanes() {
-            let mut path = front.paths[lane];
-            let state = if path.state.after_ascii && !end {
-                latin.resume(before, path.state)
+            let Path {
+                cost, mut state, ..
+            } = front.paths[lane];
+            if cost >= self.clean.cost {
+                continue;
+            }
+            let (exit, state) = if state.after_ascii {
+                (EXIT, self.latin.resume(before, state))
             } else {
-                path.cost += lanes[lane].reader.model.step(&mut path.state, ' ');
-                path.cost += if end { 0 } else { TOUCHING };
-                latin.start()
+                let end = self.lanes[lane].reader.model.step(&mut state, ' ');
+                (EXIT + end + TOUCHING, self.latin.start())
             };
-            if path.cost + EXIT < clean.cost {
-                (clean.cost, clean.state) = (path.cost + EXIT, state);
-                left = Some(Segment {
-                    units: path.start as usize..at,
-                    lane,
-                    previous: path.previous,
-                });
+            if cost + exit < self.clean.cost {
+                (self.clean.cost, self.clean.state) = (cost + exit, state);
+                left = Some(lane);
             }
         }
-        if let Some(segment) = left {
-            clean.previous = Some(self.finished.len() as u32);
-            self.finished.push(segment);
+        if let Some(lane) = left {
+            self.clean.previous = Some(self.finished.len() as u32);
+            self.finished.push(Segment {
+                units: front.paths[lane].start as usize..at,
+                lane,
+                previous: front.paths[lane].previous,
+            });
         }
     }
 
-    fn enter_lanes(
-        &mut self,
-        at: usize,
-        before: char,
-        lanes: &[Lane],
-        mut clean: Path,
-        limit: Cost,
-    ) {
-        let last_lane = clean.previous.map(|i| self.finished[i as usize].lane);
-        let mut before = before;
+    #[inline]
+    fn enter_lanes(&mut self, at: usize, mut before: char, limit: Cost) {
+        let mut clean = self.clean;
         if !clean.state.after_ascii {
-            clean.cost += Model::of(Language::Western).step(&mut clean.state, ' ') + TOUCHING;
+            clean.cost += self.latin.step(&mut clean.state, ' ') + TOUCHING;
             before = ' ';
+        } else if matches!(self.units.looks[..at], [.., 'a'..='z', ' ']) {
+            clean.cost += IN_PROSE;
         }
-        for (index, lane) in lanes.iter().enumerate() {
-            let is_again = last_lane == Some(index);
-            let cost = clean.cost
-                + if is_again {
-                    lane.entry.min(REENTRY)
-                } else {
-                    lane.entry
-                };
-            if cost <= limit {
+        let is_named = limit == FAR;
+        let limit = limit
+            + if self.clean.state.after_ascii {
+                GRACE
+            } else {
+                0
+            };
+        if clean.cost + REENTRY > limit {
+            return;
+        }
+        let last_lane = clean.previous.map(|i| self.finished[i as usize].lane);
+        // Two long characters of UTF-8 in a row are no accident.
+        let is_plain = !is_named && starts_plain_utf8(&self.units.bytes[at..]);
+        let count = if is_plain {
+            UTF_8 + 1
+        } else {
+            self.lanes.len()
+        };
+        for (index, lane) in self.lanes[..count].iter().enumerate() {
+            let most = if last_lane == Some(index) {
+                REENTRY
+            } else {
+                FAR
+            };
+            let cost = clean.cost + lane.entry.min(most);
+            // Up to its first control, windows-1252 reads just as the clean path does.
+            let is_idle =
+                lane.reader.charset == Charset::WINDOWS_1252 && !self.units.looks[at].is_control();
+            if cost <= limit && !is_idle {
                 let path = Path {
                     cost,
                     state: lane.reader.model.resume(before, clean.state),
@@ -218,23 +264,65 @@ impl Search {
             }
         }
     }
+
+    #[inline]
+    fn advance_lanes(&mut self, at: usize, limit: Cost) {
+        let (bytes, look) = (&self.units.bytes[at..], self.units.looks[at]);
+        let follows_gap = at > 0 && is_gap(self.units.bytes[at - 1]);
+        let new_word = if follows_gap && !look.is_ascii() {
+            NEW_WORD
+        } else {
+            0
+        };
+        for lane in self.ring[at % RING].lanes() {
+            let mut path = self.ring[at % RING].paths[lane];
+            let is_newcomer = path.previous.is_some() && at < path.start as usize + GRACE_UNITS;
+            if path.cost <= limit + if is_newcomer { GRACE } else { 0 }
+                && let Some((cost, length)) = self.lanes[lane].read(&mut path.state, bytes, look)
+            {
+                path.cost += cost
+                    + if path.start as usize == at {
+                        0
+                    } else {
+                        new_word
+                    };
+                self.ring[(at + length) % RING].offer(lane, path);
+            }
+        }
+        self.ring[at % RING].clear();
+    }
 }
 
-/// Reads one character in `lane`, and returns how many units it takes.
-#[inline]
-fn advance(lane: &mut Lane, path: &mut Path, units: &Units, at: usize) -> Option<usize> {
-    let model = lane.reader.model;
-    if units.bytes[at].is_ascii() {
-        path.cost += model.step(&mut path.state, units.looks[at]);
-        return Some(1);
+impl Lane {
+    /// Reads one character, and returns its cost and how many units it takes.
+    #[inline]
+    fn read(&mut self, state: &mut State, bytes: &[u8], look: char) -> Option<(Cost, usize)> {
+        let model = self.reader.model;
+        if look.is_ascii() {
+            return Some((model.step(state, look), 1));
+        }
+        if !self.reader.is_utf8() {
+            let symbol = self.reader.next(bytes)?;
+            return Some((
+                model.step_beyond_ascii(state, symbol.entry()),
+                symbol.length(),
+            ));
+        }
+        let (c, length) = next_utf8(bytes)?;
+        let layer = if state.after_ascii && !self.peels {
+            LAYER + bits(4)
+        } else {
+            LAYER
+        };
+        let cost = model.step(state, c);
+        match byte_of(c) {
+            Some(_) => Some((cost.min(layer), length)),
+            None => (!self.peels).then_some((cost, length)),
+        }
     }
-    let (c, length) = lane.reader.next(&units.bytes[at..])?;
-    let mut cost = model.step(&mut path.state, c);
-    if lane.reader.is_utf8() && byte_of(c).is_some() {
-        cost = cost.min(LAYER);
-    } else if lane.peels {
-        return None;
-    }
-    path.cost += cost;
-    Some(length)
+}
+
+fn starts_plain_utf8(bytes: &[u8]) -> bool {
+    let is_long = |at: usize| matches!(bytes.get(at..).and_then(next_utf8), Some((_, 3)));
+    is_long(0) && is_long(3)
 }

@@ -36,6 +36,7 @@ pub fn byte_of(c: char) -> Option<u8> {
 ///
 /// Long runs of ASCII are cut to their ends. A run of correct text that is neither ASCII nor
 /// suspect becomes one unit, with an ASCII stand-in for its look and a byte that nothing continues.
+/// A space is added at the end.
 #[derive(Clone, Debug, Default)]
 pub struct Units {
     pub bytes: Vec<u8>,
@@ -68,7 +69,7 @@ impl Units {
                 break;
             }
         }
-        self.hide_stubs(line);
+        self.push(b' ', ' ', at);
         at
     }
 
@@ -99,19 +100,20 @@ impl Units {
 
     /// UTF-8 that was cut inside a character leaves a stub, which no charset should claim: `日本æ\x9c`
     /// does not end in a Shift_JIS kanji. This turns such stubs into gaps.
-    fn hide_stubs(&mut self, line: &str) {
+    pub fn hide_stubs(&mut self, line: &str) {
         for at in 1..self.bytes.len() {
-            let length = match self.bytes[at..] {
-                [0xE0..=0xEF, 0x80..=0xBF] | [0xE0..=0xEF, 0x80..=0xBF, 1..0x40, ..] => 2,
-                _ => continue,
-            };
+            if !matches!(self.bytes[at..], [0xE0..=0xEF, 0x80..=0xBF, 1..0x40, ..]) {
+                continue;
+            }
             let before = line[..self.offsets[at] as usize].chars().next_back();
             let follows_repaired = before.is_some_and(|c| c >= '\u{3000}');
-            let follows_damaged =
-                at >= 3 && matches!(next_utf8(&self.bytes[at - 3..]), Some((_, 3)));
+            let is_character = |start| matches!(next_utf8(&self.bytes[start..at]), Some((_, 3)));
+            let follows_damaged = at >= 3
+                && is_character(at - 3)
+                && (at == 3 || self.bytes[at - 4].is_ascii() || at >= 6 && is_character(at - 6));
             if follows_repaired || follows_damaged {
-                self.bytes[at..at + length].fill(0);
-                self.looks[at..at + length].fill(' ');
+                self.bytes[at..at + 2].fill(0);
+                self.looks[at..at + 2].fill(' ');
             }
         }
     }
