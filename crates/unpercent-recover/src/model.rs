@@ -1,13 +1,13 @@
 //! How unlikely a text is in a language: the sum of a cost for each character, given the class of
 //! the one before it.
 //!
-//! The numbers are in `tables/`, in half bits. A later line overrides an earlier one:
+//! The numbers are in `tables/`. A cost is one character: `0` for none, `1` for half a bit, and on
+//! through ASCII. A later line overrides an earlier one.
 //!
 //! ```text
-//! class NAME ROW       opens a class; ROW has a character for each class that may follow it,
-//!                      `0` for cost 0, `1` for cost 1, and on through ASCII
-//! ranges COST A-B...   puts these code points in the class, at this cost within it
-//! chars COST TEXT      the same for the characters of TEXT
+//! class NAME COSTS     opens a class, with the cost of each class that may follow it
+//! ranges COST A-B C    puts these code points in the class, at this cost within it
+//! chars TEXT           does so for the characters of TEXT, each at the last cost before it
 //! ```
 
 use std::fmt;
@@ -108,10 +108,10 @@ impl Model {
         static WORLD: OnceLock<Model> = OnceLock::new();
         WORLD.get_or_init(|| {
             Self::parse(include_str!("../tables/world.txt"))
-                .borrowing(Language::Japanese, HAN, 2)
-                .borrowing(Language::SimplifiedChinese, HAN, 2)
-                .borrowing(Language::TraditionalChinese, HAN, 2)
-                .borrowing(Language::Korean, HANGUL, 0)
+                .borrowing(Language::Japanese, HAN, 6)
+                .borrowing(Language::SimplifiedChinese, HAN, 6)
+                .borrowing(Language::TraditionalChinese, HAN, 6)
+                .borrowing(Language::Korean, HANGUL, 6)
         })
     }
 
@@ -158,28 +158,38 @@ impl Model {
 
     fn parse(table: &str) -> Self {
         const GENERATED: &str = "the tables are well formed";
+        let bound = |hex| {
+            let c = u32::from_str_radix(hex, 16).ok().and_then(char::from_u32);
+            slot(c.expect(GENERATED))
+        };
         let mut entries = vec![Entry::default(); slot(char::MAX) + 1];
         let mut pairs = Box::new([0; _]);
         let mut classes = 0;
-        for line in table.lines().filter(|line| !line.starts_with('#')) {
-            let (keyword, rest) = line.split_once(' ').expect(GENERATED);
-            let (argument, rest) = rest.split_once(' ').expect(GENERATED);
-            if keyword == "class" {
-                let row = &mut pairs[usize::from(classes) * MAX_CLASSES..];
-                (row.iter_mut().zip(rest.bytes())).for_each(|(cost, cell)| *cost = cell - b'0');
-                classes += 1;
-                continue;
-            }
-            let entry = Entry::new(classes - 1, CASELESS, argument.parse().expect(GENERATED));
-            if keyword == "chars" {
-                rest.chars().for_each(|c| entries[slot(c)] = entry);
-                continue;
-            }
-            let bound = |hex| u32::from_str_radix(hex, 16).ok().and_then(char::from_u32);
-            for range in rest.split(' ') {
-                let (first, last) = range.split_once('-').expect(GENERATED);
-                let [first, last] = [first, last].map(|hex| slot(bound(hex).expect(GENERATED)));
-                entries[first..=last].fill(entry);
+        for line in table.lines() {
+            let entry = |cost: u8| Entry::new(classes - 1, CASELESS, cost - b'0');
+            match line.split(' ').collect::<Vec<_>>()[..] {
+                ["class", _, costs] => {
+                    let row = &mut pairs[usize::from(classes) * MAX_CLASSES..];
+                    (row.iter_mut().zip(costs.bytes()))
+                        .for_each(|(cell, cost)| *cell = cost - b'0');
+                    classes += 1;
+                }
+                ["ranges", cost, ref ranges @ ..] => {
+                    for range in ranges {
+                        let (first, last) = range.split_once('-').unwrap_or((range, range));
+                        entries[bound(first)..=bound(last)].fill(entry(cost.as_bytes()[0]));
+                    }
+                }
+                ["chars", text] => {
+                    let mut cost = b'0';
+                    for c in text.chars() {
+                        match c {
+                            '\0'..='\x7F' => cost = c as u8,
+                            _ => entries[slot(c)] = entry(cost),
+                        }
+                    }
+                }
+                _ => assert!(line.starts_with('#'), "{GENERATED}"),
             }
         }
         add_capitals(&mut entries);
@@ -188,16 +198,26 @@ impl Model {
         Self { entries, pairs }
     }
 
-    /// Lets no character in `range` cost more than `surcharge` above its cost in `language`.
+    /// What a character of `class` costs at the start of a word, on top of its own cost.
+    fn opening(&self, class: u8) -> u8 {
+        self.pairs[usize::from(self.entry(' ').class()) * MAX_CLASSES + usize::from(class)]
+    }
+
+    /// What a character costs wherever it stands, roughly.
+    fn rarity(&self, entry: Entry) -> u8 {
+        entry.cost() + self.opening(entry.class())
+    }
+
+    /// Lets no character in `range` be rarer than it is in `language` by more than `surcharge`.
     fn borrowing(mut self, language: Language, range: RangeInclusive<char>, surcharge: u8) -> Self {
-        let range = slot(*range.start())..=slot(*range.end());
-        let theirs = &Self::of(language).entries[range.clone()];
-        for (ours, theirs) in self.entries[range].iter_mut().zip(theirs) {
-            *ours = Entry::new(
-                ours.class(),
-                CASELESS,
-                ours.cost().min(theirs.cost() + surcharge),
-            );
+        let lender = Self::of(language);
+        for c in range {
+            let ours = self.entry(c);
+            let most = lender.rarity(lender.entry(c)) + surcharge;
+            let cost = ours
+                .cost()
+                .min(most.saturating_sub(self.opening(ours.class())));
+            self.entries[slot(c)] = Entry::new(ours.class(), CASELESS, cost);
         }
         self
     }

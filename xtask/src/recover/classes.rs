@@ -11,6 +11,25 @@ pub struct Class {
     pub unlisted: f64,
     /// Whether the table lists the frequent members.
     pub lists: bool,
+    /// Whether `unlisted` is a cost among all characters, as the class may yet be divided.
+    pub is_large: bool,
+}
+
+impl Class {
+    /// A class whose members are all listed.
+    pub fn listed(name: String) -> Self {
+        Self {
+            name,
+            ..class("", "", f64::INFINITY)
+        }
+    }
+}
+
+fn large(name: &str, members: &str, unlisted: f64) -> Class {
+    Class {
+        is_large: true,
+        ..class(name, members, unlisted)
+    }
 }
 
 /// `members` is written as in a regular expression's brackets.
@@ -26,6 +45,7 @@ fn class(name: &str, members: &str, unlisted: f64) -> Class {
         ranges,
         unlisted,
         lists: true,
+        is_large: false,
     }
 }
 
@@ -72,18 +92,18 @@ fn east_asian(han: Class) -> Vec<Class> {
 }
 
 pub fn japanese() -> Vec<Class> {
-    let mut classes = east_asian(class("han", HAN, 19.5));
+    let mut classes = east_asian(large("han", HAN, 20.5));
     classes.extend(each('｡'..='ﾟ'));
     classes
 }
 
 pub fn chinese() -> Vec<Class> {
-    east_asian(class("han", HAN, 20.0))
+    east_asian(large("han", HAN, 20.5))
 }
 
 pub fn korean() -> Vec<Class> {
     let mut classes = east_asian(flat("han", HAN, 12.5));
-    classes.extend([class("hangul", HANGUL, 21.0), class("jamo", "ㄱ-ㅣ", 7.0)]);
+    classes.extend([large("hangul", HANGUL, 21.5), class("jamo", "ㄱ-ㅣ", 7.0)]);
     classes
 }
 

@@ -7,6 +7,7 @@ mod detection;
 mod repair;
 mod report;
 mod samples;
+mod speed;
 mod tables;
 mod training;
 
@@ -16,6 +17,8 @@ pub enum Command {
     RecoveryTables,
     /// Measures detection and repair on held-out words, and fails if a target is missed
     Accuracy(accuracy::Options),
+    /// Times `decode --charset auto` and `repair` beside nkf, on generated logs
+    RecoverySpeed,
 }
 
 impl Command {
@@ -23,6 +26,7 @@ impl Command {
         match self {
             Self::RecoveryTables => tables::generate(),
             Self::Accuracy(options) => accuracy::measure(&options),
+            Self::RecoverySpeed => speed::measure(),
         }
     }
 }

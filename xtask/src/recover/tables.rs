@@ -37,16 +37,16 @@ pub fn generate() -> Result<()> {
     tools::debian(&tools::shell()?, PACKAGES)?;
     let dir = tools::root().join("crates/unpercent-recover/tables");
     let jieba = damped(corpus::counted(JIEBA)?);
-    for (name, counts, after_ascii) in [
-        ("ja", japanese()?, 2.0),
-        ("zh-hans", simplified(&jieba)?, 2.0),
-        ("zh-hant", traditional(&jieba)?, 2.0),
-        ("ko", korean()?, 2.0),
-        ("ru", russian()?, 5.0),
-        ("western", western()?, 0.0),
-        ("world", world()?, 0.0),
+    for (name, counts, unseen, after_ascii) in [
+        ("ja", japanese()?, 0.05, 2.0),
+        ("zh-hans", simplified(&jieba)?, 0.05, 2.0),
+        ("zh-hant", traditional(&jieba)?, 0.05, 2.0),
+        ("ko", korean()?, 0.05, 2.0),
+        ("ru", russian()?, 0.015, 5.0),
+        ("western", western()?, 0.015, 0.0),
+        ("world", world()?, 0.015, 0.0),
     ] {
-        let table = counts.table(after_ascii)?;
+        let table = counts.table(unseen, after_ascii)?;
         println!("{name}: {} bytes", table.len());
         fs::write(dir.join(format!("{name}.txt")), table)?;
     }
@@ -124,6 +124,7 @@ fn japanese() -> Result<Counts> {
         &patterned("AW|WA|WN|NW|W･W|｢W｣|W､W｡|W用|新W", &loanwords),
     );
     add_surroundings(&mut counts, &nouns);
+    counts.divide('日');
     Ok(counts)
 }
 
@@ -134,6 +135,7 @@ fn chinese(words: &Sample, locale: &str, first_level: &Sample) -> Result<Counts>
     counts.add(0.15, &phrases(locale)?);
     counts.add(0.01, first_level);
     add_surroundings(&mut counts, words);
+    counts.divide('日');
     Ok(counts)
 }
 

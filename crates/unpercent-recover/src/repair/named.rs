@@ -15,8 +15,16 @@ pub fn claim(units: &Units, reader: &mut Reader, claimed: &mut Vec<bool>) {
     claimed.resize(units.bytes.len(), false);
     let mut start = 0;
     for word in units.bytes.split_inclusive(|&byte| is_gap(byte)) {
-        let range = start..start + word.len();
+        let mut range = start..start + word.len();
         start = range.end;
+        // French quotation marks hold on to their word with a no-break space.
+        if let ['«', '\u{A0}', ..] = units.looks[range.clone()] {
+            range.start += 2;
+        }
+        if let [.., '\u{A0}', '»', _] = units.looks[range.clone()] {
+            range.end -= 3;
+        }
+        let word = &units.bytes[range.clone()];
         let (looks, claimed) = (&units.looks[range.clone()], &mut claimed[range]);
         if !can_spell(looks, reader) && claim_word(word, looks, reader, claimed).is_none() {
             claimed.fill(false);

@@ -199,7 +199,11 @@ impl Walk<'_> {
                 (EXIT, self.latin.resume(before, state))
             } else {
                 let end = self.lanes[lane].reader.model.step(&mut state, ' ');
-                (EXIT + end + TOUCHING, self.latin.start())
+                let (stand_in, touching) = edge(self.units.looks[at]);
+                (
+                    EXIT + end + touching,
+                    self.latin.resume(stand_in, State::default()),
+                )
             };
             if cost + exit < self.clean.cost {
                 (self.clean.cost, self.clean.state) = (cost + exit, state);
@@ -220,7 +224,9 @@ impl Walk<'_> {
     fn enter_lanes(&mut self, at: usize, mut before: char, limit: Cost) {
         let mut clean = self.clean;
         if !clean.state.after_ascii {
-            clean.cost += self.latin.step(&mut clean.state, ' ') + TOUCHING;
+            let (stand_in, touching) = edge(before);
+            clean.cost += self.latin.step(&mut clean.state, stand_in) + touching;
+            clean.state = self.latin.start();
             before = ' ';
         } else if matches!(self.units.looks[..at], [.., 'a'..='z', ' ']) {
             clean.cost += IN_PROSE;
@@ -319,6 +325,15 @@ impl Lane {
             Some(_) => Some((cost.min(layer), length)),
             None => (!self.peels).then_some((cost, length)),
         }
+    }
+}
+
+/// How the clean path sees damage that touches the suspect `c`, and what that costs. A quotation
+/// mark expects a word beside it, but a letter does not.
+fn edge(c: char) -> (char, Cost) {
+    match c {
+        '«' | '»' | '“' | '”' | '\u{A0}' => ('s', 0),
+        _ => (' ', TOUCHING),
     }
 }
 

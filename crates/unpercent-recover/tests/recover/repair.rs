@@ -1,0 +1,215 @@
+use encoding_rs::WINDOWS_1252;
+use unpercent_recover::{Charset, Damage, Language, Reason, Repairer};
+
+use crate::{PHRASES, SCRIPTS, bytes, damaged, hints};
+
+fn repair(repairer: &mut Repairer, line: &str) -> String {
+    repairer.repair(line).unwrap().text().to_owned()
+}
+
+fn windows_look(text: &str, charset: Charset) -> String {
+    WINDOWS_1252
+        .decode_without_bom_handling(&bytes(text, charset))
+        .0
+        .into()
+}
+
+#[test]
+fn each_charset_is_repaired_in_each_look_and_beside_correct_text() {
+    for &(text, legacy, language) in PHRASES {
+        for charset in [legacy, Charset::UTF_8] {
+            let once = damaged(text, charset);
+            let looks = [
+                damaged(&once, Charset::UTF_8),
+                windows_look(&windows_look(text, charset), Charset::UTF_8),
+                windows_look(text, charset),
+                once,
+            ];
+            for mut repairer in [
+                Repairer::new(None),
+                Repairer::new(Some(language)),
+                Repairer::for_charset(charset),
+            ] {
+                for look in &looks {
+                    for frame in ["_", "café _ élève", "«\u{A0}_\u{A0}»", "東京_です"] {
+                        let (line, expected) = (frame.replace('_', look), frame.replace('_', text));
+                        assert_eq!(repair(&mut repairer, &line), expected, "{charset} {line:?}");
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn quotation_marks_around_damage_survive() {
+    let mut repairer = Repairer::new(None);
+    for charset in [Charset::UTF_8, Charset::SHIFT_JIS, Charset::EUC_JP] {
+        for frame in ["“_”", "«_»", "‘_’", "_…"] {
+            let line = frame.replace('_', &damaged("日本語のテスト", charset));
+            assert_eq!(
+                repair(&mut repairer, &line),
+                frame.replace('_', "日本語のテスト")
+            );
+        }
+    }
+}
+
+#[test]
+fn utf8_in_any_script_is_repaired() {
+    for mut repairer in hints()
+        .map(Repairer::new)
+        .chain([Repairer::for_charset(Charset::UTF_8)])
+    {
+        for text in SCRIPTS {
+            assert_eq!(repair(&mut repairer, &damaged(text, Charset::UTF_8)), *text);
+        }
+    }
+}
+
+#[test]
+fn correct_text_is_left_alone() {
+    let lines = [
+        "élève dépêché à l’école, où ça\u{A0}?",
+        "«\u{A0}ÉTÉ\u{A0}» «CAFÉ» DÉJÀ\u{A0}! CAFÉ…",
+        "Größenänderung übermäßig äöüß",
+        "¿Él? ¡Ñandú! informações IRMÃ",
+        "“Hello” – it’s 3×4 ±½ 20°C © ™ €5",
+        "東京×大阪 “東京” ○×",
+        "———————— ········ \u{A0}\u{A0}\u{A0}\u{A0} ÅÅÅÅ-MM",
+        "příliš žluťoučký Þú",
+        "\x1B[31mred\x1B(B",
+    ];
+    for mut repairer in hints().map(Repairer::new) {
+        for line in lines.iter().chain(SCRIPTS) {
+            let repair = repairer.repair(line).unwrap();
+            assert_eq!((repair.text(), repair.is_changed()), (*line, false));
+        }
+    }
+}
+
+#[test]
+fn blanks_that_are_bytes_of_the_damage_are_not_trimmed() {
+    let mut repairer = Repairer::new(None);
+    assert_eq!(repair(&mut repairer, " voilÃ\u{A0}"), " voilà");
+    assert_eq!(
+        repair(&mut repairer, "\tæ\u{9D}±äº¬é§\u{85}\r"),
+        "\t東京駅\r"
+    );
+}
+
+#[test]
+fn damage_in_several_charsets_is_told_apart() {
+    let parts = [
+        windows_look("日本語", Charset::SHIFT_JIS),
+        damaged("天気予報です", Charset::EUC_JP),
+        damaged(&damaged("東京", Charset::UTF_8), Charset::UTF_8),
+        damaged("駅前", Charset::UTF_8),
+    ];
+    let line = format!("é={}", parts.join("&"));
+    let mut repairer = Repairer::new(None);
+    let repair = repairer.repair(&line).unwrap();
+    assert_eq!(repair.text(), "é=日本語&天気予報です&東京&駅前");
+    assert!(repair.changes().map(|c| c.before()).eq(&parts));
+    let changes: Vec<_> = repair
+        .changes()
+        .map(|c| (c.after(), c.charset(), c.damage(), c.reason()))
+        .collect();
+    let expected = [
+        (
+            "日本語",
+            Charset::SHIFT_JIS,
+            Damage::Windows1252,
+            Reason::Likelier,
+        ),
+        (
+            "天気予報です",
+            Charset::EUC_JP,
+            Damage::Latin1,
+            Reason::Likelier,
+        ),
+        ("東京", Charset::UTF_8, Damage::Repeated, Reason::Controls),
+        ("駅前", Charset::UTF_8, Damage::Latin1, Reason::Controls),
+    ];
+    assert_eq!(changes, expected);
+}
+
+#[test]
+fn iso_2022_jp_is_repaired() {
+    let line = format!(
+        "é {} 東京",
+        damaged("日本語 and かな", Charset::ISO_2022_JP)
+    );
+    for mut repairer in [
+        Repairer::new(None),
+        Repairer::for_charset(Charset::ISO_2022_JP),
+    ] {
+        assert_eq!(repair(&mut repairer, &line), "é 日本語 and かな 東京");
+    }
+}
+
+#[test]
+fn the_stub_of_cut_utf8_stays() {
+    let line = "æ\u{97}¥æ\u{9C}¬è\u{AA}";
+    assert_eq!(
+        repair(&mut Repairer::new(Some(Language::Japanese)), line),
+        "日本è\u{AA}"
+    );
+}
+
+#[test]
+fn a_named_charset_repairs_the_rarest_characters() {
+    for (charset, leads) in [
+        (Charset::SHIFT_JIS, 0x88..=0xEA),
+        (Charset::EUC_JP, 0xD8..=0xF4),
+        (Charset::PYTHON_SHIFT_JIS, 0xE0..=0xEA),
+    ] {
+        let mut repairer = Repairer::for_charset(charset);
+        for code in leads.flat_map(|lead| (0x40..=0xFE).step_by(7).map(move |trail| [lead, trail]))
+        {
+            if let Some(text) = charset
+                .decode(&code)
+                .ok()
+                .filter(|text| text.chars().count() == 1)
+            {
+                let line: String = code.into_iter().map(char::from).collect();
+                assert_eq!(repair(&mut repairer, &line), text, "{charset} {code:X?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_named_charset_may_be_any() {
+    for (text, charset) in [
+        ("Καλημέρα", Charset::WINDOWS_1253),
+        ("zażółć gęślą jaźń", Charset::ISO_8859_2),
+        ("𠮷野家", Charset::GB18030),
+        ("3×4±１", Charset::SHIFT_JIS),
+    ] {
+        let line = damaged(text, charset);
+        let mut repairer = Repairer::for_charset(charset);
+        let repair = repairer.repair(&line).unwrap();
+        assert_eq!(repair.text(), text);
+        assert!(
+            repair
+                .changes()
+                .all(|change| change.reason() == Reason::NamedCharset)
+        );
+    }
+}
+
+#[test]
+fn a_long_line_is_repaired_throughout() {
+    for separator in ["", " café ", "東"] {
+        let text = format!("日本語のテスト{separator}").repeat(600);
+        let line = text.replace(
+            "日本語のテスト",
+            &damaged("日本語のテスト", Charset::SHIFT_JIS),
+        );
+        assert!(
+            repair(&mut Repairer::new(None), &line) == text,
+            "{separator}"
+        );
+    }
+}
