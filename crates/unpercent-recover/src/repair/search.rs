@@ -29,10 +29,10 @@ const CLAIMED: Cost = bits(100);
 /// The most that a suspect costs when UTF-8 gives it: it may be the next layer of damage.
 const LAYER: Cost = bits(8);
 /// How far a lane may fall behind the best lane, and behind the clean path.
-const BEAM: Cost = bits(15);
+const BEAM: Cost = bits(12);
 const HEAD_START: Cost = bits(32);
 /// A lane that runs on from an earlier word pays little, so its rivals get time to catch up.
-const GRACE: Cost = bits(10);
+const GRACE: Cost = bits(12);
 const GRACE_UNITS: usize = 8;
 /// A cost that no path reaches.
 const FAR: Cost = Cost::MAX / 2;
@@ -230,6 +230,9 @@ impl Walk<'_> {
             before = ' ';
         } else if matches!(self.units.looks[..at], [.., 'a'..='z', ' ']) {
             clean.cost += IN_PROSE;
+        } else if matches!(self.units.bytes[..at], [.., 0x80..=0xFF, 0x40..0x80]) {
+            // These two may be the first character of the damage, with an ASCII trail byte.
+            clean.cost += TOUCHING;
         }
         let is_named = limit == FAR;
         let limit = limit
@@ -283,7 +286,9 @@ impl Walk<'_> {
         for lane in self.ring[at % RING].lanes() {
             let mut path = self.ring[at % RING].paths[lane];
             let is_newcomer = path.previous.is_some() && at < path.start as usize + GRACE_UNITS;
-            if path.cost <= limit + if is_newcomer { GRACE } else { 0 }
+            // A costly entry is paid once, and a long text may yet make up for it.
+            let slack = self.lanes[lane].entry / 2 + if is_newcomer { GRACE } else { 0 };
+            if path.cost <= limit + slack
                 && let Some((cost, length)) = self.lanes[lane].read(&mut path.state, bytes, look)
             {
                 path.cost += cost

@@ -18,6 +18,11 @@ fn windows_look(text: &str, charset: Charset) -> String {
 fn each_charset_is_repaired_in_each_look_and_beside_correct_text() {
     for &(text, legacy, language) in PHRASES {
         for charset in [legacy, Charset::UTF_8] {
+            // Correct text on the line tells its language.
+            let neighbour = match language {
+                Language::Japanese => "東京_です".to_owned(),
+                _ => format!("{text} _"),
+            };
             let once = damaged(text, charset);
             let looks = [
                 damaged(&once, Charset::UTF_8),
@@ -31,7 +36,7 @@ fn each_charset_is_repaired_in_each_look_and_beside_correct_text() {
                 Repairer::for_charset(charset),
             ] {
                 for look in &looks {
-                    for frame in ["_", "café _ élève", "«\u{A0}_\u{A0}»", "東京_です"] {
+                    for frame in ["_", "café _ élève", "«\u{A0}_\u{A0}»", &neighbour] {
                         let (line, expected) = (frame.replace('_', look), frame.replace('_', text));
                         assert_eq!(repair(&mut repairer, &line), expected, "{charset} {line:?}");
                     }
