@@ -21,6 +21,12 @@ $decode = match ($name) {
 echo "ready\tPHP $name\t" . PHP_VERSION . "\n";
 while (($line = fgets(STDIN)) !== false) {
     [$seq, $hex, $charset] = explode("\t", rtrim($line, "\n"));
-    $output = in_array($charset, ['-', 'utf-8'], true) ? $decode(hex2bin($hex)) : null;
-    echo "$seq\t" . ($output === null ? 'unsupported' : "ok\t" . bin2hex($output)) . "\n";
+    try {
+        $output = in_array($charset, ['-', 'utf-8'], true) ? $decode(hex2bin($hex)) : null;
+        $reply = $output === null ? 'unsupported' : "ok\t" . bin2hex($output);
+    } catch (ValueError $error) {
+        // From PHP 8.6 on, parse_str refuses a literal NUL.
+        $reply = "error\t" . $error->getMessage();
+    }
+    echo "$seq\t$reply\n";
 }

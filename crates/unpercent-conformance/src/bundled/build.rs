@@ -7,11 +7,14 @@ use std::path::Path;
 use std::time::Duration;
 
 use tempfile::TempDir;
+use unpercent_vectors::Suite;
 
 use super::{Entry, FILES, Runtime};
 use crate::error::Error;
 use crate::process::{Mode, Program, run_to_end};
 use crate::protocol::Identity;
+use crate::run::Run;
+use crate::runner::Runner;
 
 const PROBE_TIMEOUT: Duration = Duration::from_secs(60);
 const BUILD_TIMEOUT: Duration = Duration::from_secs(600);
@@ -105,6 +108,12 @@ impl Build<'_> {
             .map(|word| self.expand(word).into())
             .collect();
         run_to_end(&words, &self.env(), self.dir.path(), timeout)
+    }
+
+    /// Holds `entry` to its profile, on all the cases of `suite` that it can be given.
+    pub fn run_entry<'s>(&self, entry: &Entry, suite: &'s Suite) -> Result<Run<'s>, Error> {
+        let mut implementation = self.program(entry).start()?;
+        Runner::new(suite, &entry.selection(), Some(entry.profile)).run(&mut *implementation)
     }
 
     pub fn program(&self, entry: &Entry) -> Program {

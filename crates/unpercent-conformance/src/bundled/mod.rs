@@ -11,7 +11,7 @@ use unpercent::Profile;
 pub use self::build::Build;
 use crate::baseline::Baseline;
 use crate::error::Error;
-use crate::plan::{self, Selection, Test};
+use crate::plan::{Selection, Test};
 use crate::show;
 
 static FILES: LazyLock<BTreeMap<String, &str>> =
@@ -84,24 +84,20 @@ pub enum NoteVerdict {
 #[serde(deny_unknown_fields)]
 pub struct Note {
     pub verdict: NoteVerdict,
+    /// What the implementation does, in a few words.
+    pub title: String,
     pub text: String,
-    pub rule: Option<String>,
-    pub example: Option<String>,
-    #[serde(default)]
-    pub tags: Vec<String>,
-    #[serde(default)]
+    /// Where its documentation forbids or states this.
+    pub rule: String,
+    /// The id of the case that shows it best.
+    pub example: String,
+    /// The failures that were read and found to be of this kind.
     pub ids: Vec<String>,
 }
 
 impl Note {
     pub fn explains(&self, test: &Test<'_>) -> bool {
-        self.ids
-            .iter()
-            .any(|pattern| plan::matches(pattern, &test.id))
-            || test
-                .tags()
-                .iter()
-                .any(|tag| self.tags.iter().any(|own| own == tag))
+        self.ids.iter().any(|id| *id == test.id)
     }
 }
 
@@ -209,6 +205,8 @@ pub fn starter(language: Option<&str>) -> Result<&'static str, Error> {
 
 #[cfg(test)]
 mod tests {
+    use unpercent_vectors::Suite;
+
     use super::*;
 
     #[test]
@@ -228,12 +226,38 @@ mod tests {
                 );
             }
             entry.selection().charset_for(entry.profile).unwrap();
+        }
+    }
+
+    #[test]
+    fn each_adapter_has_a_baseline_and_each_baseline_an_adapter() {
+        let entries = &Catalogue::embedded().entries;
+        for entry in entries {
             let recorded = entry.baseline().unwrap().map(|baseline| baseline.profile);
-            assert!(
-                recorded.is_none_or(|profile| profile == entry.profile),
-                "{}",
-                entry.name
-            );
+            assert_eq!(recorded, Some(entry.profile), "{}", entry.name);
+        }
+        let is_baseline =
+            |path: &&String| path.starts_with("baselines/") && path.ends_with(".toml");
+        assert_eq!(FILES.keys().filter(is_baseline).count(), entries.len());
+    }
+
+    #[test]
+    fn the_notes_explain_the_recorded_failures_and_nothing_else() {
+        for entry in &Catalogue::embedded().entries {
+            let name = &entry.name;
+            let mut failures = entry.baseline().unwrap().unwrap().records;
+            failures.retain(|_, record| record.verdict.is_failure());
+            for id in failures.keys() {
+                assert!(Suite::embedded().case(id).is_some(), "{id} is no case");
+                let is_explained = entry.notes.iter().any(|note| note.ids.contains(id));
+                assert!(is_explained, "no note of {name} explains {id}");
+            }
+            for note in &entry.notes {
+                assert!(note.ids.contains(&note.example), "{name}: {}", note.title);
+                for id in &note.ids {
+                    assert!(failures.contains_key(id), "{name} does not fail {id}");
+                }
+            }
         }
     }
 }
