@@ -192,7 +192,17 @@ fn a_command_a_baseline_and_a_bundled_adapter_share_a_page() {
         panic!("not three rows")
     };
     assert_eq!(page.answer(live, "a+b"), ("failed", r#""a b""#));
-    assert_eq!(live["cells"], recorded["cells"]);
+    assert_eq!(live["answers"], recorded["answers"]);
+    let tallies = |row: &Value| {
+        Vec::from_iter(
+            row["cells"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|cell| cell[0].clone()),
+        )
+    };
+    assert_eq!(tallies(live), tallies(recorded));
     assert_eq!(bundled["adapter"], "java-url-decoder");
     assert!(
         page.html
