@@ -47,7 +47,13 @@ pub fn neon(sh: &Shell) -> Result<()> {
 
 pub fn portability(sh: &Shell) -> Result<()> {
     let oldest = conda_cargo(sh, "oldest-rust", env!("CARGO_PKG_RUST_VERSION"), &[])?;
-    cmd!(oldest, "cargo test --quiet --locked --package unpercent*").run()?;
+    cmd!(oldest, "cargo check --quiet --locked --all-targets").run()?;
+
+    cmd!(
+        oldest,
+        "cargo test --quiet --locked --package unpercent-bytes"
+    )
+    .run()?;
 
     let cross = conda_cargo(sh, "other-systems", CROSS_RUST, &OTHER_SYSTEMS)?;
     for target in OTHER_SYSTEMS {
