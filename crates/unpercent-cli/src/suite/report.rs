@@ -159,9 +159,12 @@ impl Report {
     }
 
     fn baseline_row<'s>(&self, suite: &'s Suite, path: &Path) -> anyhow::Result<Row<'s>> {
-        let baseline = BaselineFile::open(path, None)?
+        let file = show::prose(&path.to_string_lossy());
+        let mut baseline = BaselineFile::open(path, None)?
             .baseline
             .context("the baseline is empty")?;
+        // Two files may record the same name and version.
+        baseline.identity.version += &format!(" ({file})");
         let selection = Selection {
             charset: self.charset.clone(),
             ..Selection::default()
@@ -170,7 +173,7 @@ impl Report {
         let target = ["--profile", baseline.profile.name(), "--", "COMMAND"].map(OsString::from);
         let target = self.words(self.charset.as_deref(), target);
         Row::of_baseline(suite, &baseline, &selection, &target)
-            .map_err(|error| anyhow!("{}: {error}", show::prose(&path.to_string_lossy())))
+            .map_err(|error| anyhow!("{file}: {error}"))
     }
 
     /// The arguments of `check` that run `target` on the same cases.

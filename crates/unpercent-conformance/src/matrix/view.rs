@@ -34,6 +34,8 @@ pub(super) struct View<'a> {
     cases: usize,
     /// How many rows differ from each other on the telling inputs.
     behaviours: usize,
+    /// How many failures no note explains.
+    unexplained: usize,
     languages: Vec<&'a str>,
     profiles: BTreeSet<&'static str>,
     /// Each input with its caption.
@@ -104,15 +106,16 @@ impl<'a> View<'a> {
             .into_iter()
             .filter_map(|(id, caption)| Some((suite.case(id)?, caption)));
         let traps = traps(&rows);
-        let ids = rows
-            .iter()
-            .flat_map(|row| &row.observations)
-            .map(|it| &it.test.id);
+        let observations = rows.iter().flat_map(|row| &row.observations);
+        let ids = observations.clone().map(|it| &it.test.id);
         let mut view = Self {
             version: env!("CARGO_PKG_VERSION"),
             revision: suite.revision(),
             cases: ids.collect::<BTreeSet<_>>().len(),
             behaviours: 0,
+            unexplained: observations
+                .filter(|it| it.status == Status::Failed)
+                .count(),
             languages,
             profiles: rows.iter().map(|row| row.profile.name()).collect(),
             telling: telling
