@@ -38,7 +38,7 @@ pub fn generate() -> Result<()> {
     let dir = tools::root().join("crates/unpercent-recover/tables");
     let jieba = damped(corpus::counted(JIEBA)?);
     for (name, counts, unseen, after_ascii) in [
-        ("ja", japanese()?, 0.05, 2.0),
+        ("ja", japanese()?, 0.1, 2.0),
         ("zh-hans", simplified(&jieba)?, 0.05, 2.0),
         ("zh-hant", traditional(&jieba)?, 0.05, 2.0),
         ("ko", korean()?, 0.05, 2.0),
@@ -117,8 +117,8 @@ fn japanese() -> Result<Counts> {
     counts.add(0.05, &dictionary(OTHER_WORDS)?);
     counts.add(0.15, &phrases("ja")?);
     counts.add(0.005, &first_level(EUC_JP, 0xB0A1..=0xCFD3));
-    counts.add(0.035, &loanwords);
-    counts.add(0.012, &evenly(readings.iter().filter_map(spell)));
+    counts.add(0.018, &loanwords);
+    counts.add(0.006, &evenly(readings.iter().filter_map(spell)));
     counts.add(
         0.005,
         &patterned("AW|WA|WN|NW|W･W|｢W｣|W､W｡|W用|新W", &loanwords),

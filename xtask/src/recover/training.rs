@@ -18,7 +18,7 @@ const RAREST_CLASS: f64 = 1e-5;
 /// The least frequency of a common character.
 const COMMON: f64 = 1e-5;
 /// A character is listed if that saves this many bits.
-const WORTH_LISTING: f64 = 2.0;
+const WORTH_LISTING: f64 = 0.75;
 
 /// Texts, each with a weight.
 pub type Sample = Vec<(String, f64)>;
