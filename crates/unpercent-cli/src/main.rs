@@ -1,5 +1,6 @@
 //! The `unpercent` binary: arguments and I/O only.
 
+mod interrupt;
 mod lines;
 mod profiles;
 mod status;

@@ -18,6 +18,7 @@ mod baseline;
 mod bundled;
 #[warn(missing_docs)]
 mod check;
+mod draft;
 mod error;
 #[doc(hidden)]
 pub mod fuzz;
@@ -49,6 +50,7 @@ pub use unpercent::{Charset, Profile};
 pub mod internal {
     pub use crate::baseline::{Baseline, BaselineFile, Change, Comparison, Record, digest};
     pub use crate::bundled::{Build, Catalogue, Entry, Note, NoteVerdict, Runtime, starter};
+    pub use crate::draft::Draft;
     pub use crate::error::Error;
     pub use crate::implementation::{Fault, FaultKind, Function, Implementation, Outcome, Sink};
     pub use crate::listing::Listing;

@@ -30,8 +30,7 @@ impl Command {
         let Self::Answers { check, files } = self;
         let sh = tools::shell()?;
         let directory = tools::root().join("conformance/vectors");
-        let whole_suite = files.is_empty();
-        let paths = match whole_suite {
+        let paths = match files.is_empty() {
             true => sh.read_dir(&directory)?,
             false => files,
         };
@@ -60,7 +59,7 @@ impl Command {
             differences == 0,
             "{differences} cases differ from the oracles"
         );
-        if whole_suite && !check {
+        if !check {
             cmd!(sh, "cargo test --quiet -p unpercent-vectors --test ids")
                 .env("RECORD_IDS", "1")
                 .run()?;

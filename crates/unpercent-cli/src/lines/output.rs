@@ -2,53 +2,42 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
-use tempfile::TempPath;
+use unpercent_conformance::internal::Draft;
 
 use super::shown;
 
-pub struct Output {
-    writer: Box<dyn Write>,
-    name: String,
-    replacement: Option<Replacement>,
-    last_byte: Option<u8>,
+enum Sink {
+    Direct(Box<dyn Write>),
+    Draft(Draft),
 }
 
-struct Replacement {
-    file: File,
-    draft: TempPath,
-    target: PathBuf,
+pub struct Output {
+    sink: Sink,
+    name: String,
+    last_byte: Option<u8>,
 }
 
 impl Output {
     pub fn open(path: Option<&Path>) -> Result<Self> {
-        let Some(path) = path.filter(|&path| path != Path::new("-")) else {
-            let (writer, name) = (Box::new(io::stdout().lock()), "standard output".into());
-            return Ok(Self {
-                writer,
-                name,
-                replacement: None,
-                last_byte: None,
-            });
-        };
-        let name = shown(path);
-        let (file, replacement) = create(path).with_context(|| format!("cannot write {name}"))?;
+        let path = path.filter(|&path| path != Path::new("-"));
+        let name = path.map_or("standard output".into(), shown);
+        let sink = Sink::open(path).with_context(|| format!("cannot write {name}"))?;
         Ok(Self {
-            writer: Box::new(file),
+            sink,
             name,
-            replacement,
             last_byte: None,
         })
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
         self.last_byte = bytes.last().copied().or(self.last_byte);
-        let written = self
-            .writer
-            .write_all(bytes)
-            .and_then(|()| self.writer.flush());
+        let written = match &mut self.sink {
+            Sink::Direct(writer) => writer.write_all(bytes).and_then(|()| writer.flush()),
+            Sink::Draft(draft) => draft.file.write_all(bytes),
+        };
         written.with_context(|| format!("cannot write {}", self.name))
     }
 
@@ -65,53 +54,27 @@ impl Output {
     }
 
     pub fn commit(self) -> Result<()> {
-        drop(self.writer);
-        let Some(Replacement {
-            file,
-            draft,
-            target,
-        }) = self.replacement
-        else {
-            return Ok(());
-        };
-        let synced = file.sync_all();
-        drop(file);
-        let replaced = synced.and_then(|()| Ok(draft.persist(target)?));
-        replaced.with_context(|| format!("cannot write {}", self.name))
+        match self.sink {
+            Sink::Direct(_) => Ok(()),
+            Sink::Draft(draft) => draft
+                .commit()
+                .with_context(|| format!("cannot write {}", self.name)),
+        }
     }
 }
 
-fn create(path: &Path) -> io::Result<(File, Option<Replacement>)> {
-    let existing = fs::metadata(path).ok();
-    // A device or a pipe cannot be replaced.
-    if existing
-        .as_ref()
-        .is_some_and(|metadata| !metadata.is_file())
-    {
-        return Ok((File::create(path)?, None));
+impl Sink {
+    fn open(path: Option<&Path>) -> io::Result<Self> {
+        let Some(path) = path else {
+            return Ok(Self::Direct(Box::new(io::stdout().lock())));
+        };
+        // A device or a pipe cannot be replaced.
+        if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+            return Ok(Self::Direct(Box::new(File::create(path)?)));
+        }
+        let draft = Draft::of(path)?;
+        let leftover = draft.file.path().to_owned();
+        crate::interrupt::catch(move || drop(fs::remove_file(&leftover)));
+        Ok(Self::Draft(draft))
     }
-    // Through a link, so that the link stays one.
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let directory = target.parent().unwrap_or(&target);
-    let draft = tempfile::Builder::new()
-        .prefix(".unpercent-")
-        .make_in(directory, |path| File::create_new(path))?;
-    let (file, draft) = draft.into_parts();
-    if let Some(metadata) = existing {
-        file.set_permissions(metadata.permissions())?;
-    }
-    let leftover = draft.to_path_buf();
-    let clean_up = move || {
-        let _ = fs::remove_file(&leftover);
-        std::process::exit(130);
-    };
-    ctrlc::set_handler(clean_up).map_err(io::Error::other)?;
-    Ok((
-        file.try_clone()?,
-        Some(Replacement {
-            file,
-            draft,
-            target,
-        }),
-    ))
 }

@@ -50,7 +50,7 @@ impl Command {
         // By now its processes and temporary files are gone.
         if matches!(&result, Err(error) if matches!(error.downcast_ref(), Some(Error::Interrupted)))
         {
-            terminal::exit_interrupted();
+            crate::interrupt::exit();
         }
         result
     }

@@ -58,7 +58,7 @@ pub struct Report {
     /// Run no bundled adapter, and show the named ones as recorded too
     #[arg(long, conflicts_with_all = ["run", "vectors"])]
     recorded: bool,
-    /// The only charset that COMMAND is given, and that each baseline was recorded in
+    /// The only charset that COMMAND is given
     #[arg(long)]
     charset: Option<String>,
     /// Take the vector files in DIR in place of the embedded ones; implies --run
@@ -165,13 +165,14 @@ impl Report {
             .context("the baseline is empty")?;
         // Two files may record the same name and version.
         baseline.identity.version += &format!(" ({file})");
+        let charset = baseline.charset.map(|charset| charset.name());
         let selection = Selection {
-            charset: self.charset.clone(),
+            charset: charset.map(String::from),
             ..Selection::default()
         };
         // A baseline does not record its command.
         let target = ["--profile", baseline.profile.name(), "--", "COMMAND"].map(OsString::from);
-        let target = self.words(self.charset.as_deref(), target);
+        let target = self.words(charset, target);
         Row::of_baseline(suite, &baseline, &selection, &target)
             .map_err(|error| anyhow!("{file}: {error}"))
     }

@@ -38,17 +38,11 @@ fn progress(template: &str) -> ProgressBar {
     bar
 }
 
-/// On Ctrl-C, SIGTERM or SIGHUP, makes the run end its processes and return.
+/// On Ctrl-C, makes the run end its processes and return.
 pub fn catch_interrupts() {
-    // This fails only where a handler is set already.
-    let _ = ctrlc::set_handler(|| {
+    crate::interrupt::catch(|| {
         unpercent_conformance::internal::interrupt();
         // The run notices at once, unless it is over and its report is stuck in a pipe.
         std::thread::sleep(Duration::from_secs(3));
-        exit_interrupted();
     });
-}
-
-pub fn exit_interrupted() -> ! {
-    std::process::exit(130)
 }

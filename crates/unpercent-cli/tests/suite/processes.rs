@@ -57,11 +57,23 @@ fn nothing_outlives_a_run() {
 
 #[test]
 fn nothing_outlives_a_signal() {
-    for signal in ["INT", "TERM", "HUP"] {
+    // If these tests run under `nohup`, so does the binary.
+    let hangs_up = Sandbox::new().run("sh -c 'kill -HUP $$'; echo $?").stdout != "0\n";
+    for signal in ["INT", "TERM"].into_iter().chain(hangs_up.then_some("HUP")) {
         let rule = "61=trap \"\" INT TERM HUP; sleep 1000 & echo > started; sleep 1000";
         let ran = leaves_nothing_running(rule, &format!("read _ < started; kill -{signal} $!"));
         assert_eq!((ran.status, &*ran.stdout), (130, ""));
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_run_under_nohup_outlives_its_terminal() {
+    let rule = "61=kill -HUP $PPID; sleep 0.3; say ok 61";
+    let check = format!(
+        "nohup unpercent check --vectors vectors --profile bytes -- sh adapter.sh '{rule}'"
+    );
+    Sandbox::new().run(&check).expect(0, "PASS");
 }
 
 #[test]

@@ -1,12 +1,13 @@
 //! A baseline on disk, and the rules for replacing it.
 
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use unpercent::Profile;
 
 use super::Baseline;
+use crate::draft::replace;
 use crate::error::Error;
 use crate::plan::Selection;
 use crate::run::Run;
@@ -97,25 +98,4 @@ impl BaselineFile {
         self.baseline = Some(baseline);
         Ok(true)
     }
-}
-
-/// Swaps in the whole text at once. A link stays a link, and the permissions stay.
-pub(crate) fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let old = fs::metadata(&path).ok();
-    let directory = path
-        .parent()
-        .filter(|_| old.as_ref().is_none_or(fs::Metadata::is_file));
-    let directory = directory.ok_or_else(|| io::Error::other("it is not a regular file"))?;
-    fs::create_dir_all(directory)?;
-    // Unlike the usual temporary file, this one gets the permissions of any new file.
-    let mut file =
-        tempfile::Builder::new().make_in(directory, |path| fs::File::create_new(path))?;
-    if let Some(old) = old {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::Deserialize;
 use toml::Spanned;
+use unpercent::Charset;
 
 use super::{Actual, Baseline, Record};
 use crate::error::Error;
@@ -29,6 +30,7 @@ struct File {
     implementation: String,
     version: String,
     profile: Spanned<String>,
+    charset: Option<Spanned<String>>,
     #[serde(default)]
     exhaustive: bool,
     #[serde(default)]
@@ -127,6 +129,11 @@ impl Baseline {
         let profile = file.profile.get_ref().parse();
         let profile =
             profile.map_err(|error| fail(file.profile.span().start, &format!("{error}")))?;
+        let charset = file.charset.map(|name| {
+            Charset::from_label(name.get_ref())
+                .map_err(|error| fail(name.span().start, &error.to_string()))
+        });
+        let charset = charset.transpose()?;
         let mut records = BTreeMap::new();
         for (id, failure) in file.failure {
             let offset = failure.span().start;
@@ -147,6 +154,7 @@ impl Baseline {
             suite_revision: file.suite_revision,
             identity: Identity { name, version },
             profile,
+            charset,
             exhaustive: file.exhaustive,
             unsupported_charsets: file.unsupported_charsets,
             records,
@@ -164,6 +172,10 @@ impl Baseline {
             format!("version = {}", quote(self.identity.version.as_bytes())),
             format!("profile = \"{}\"", self.profile),
         ];
+        lines.extend(
+            self.charset
+                .map(|charset| format!("charset = \"{charset}\"")),
+        );
         lines.extend(self.exhaustive.then(|| "exhaustive = true".to_owned()));
         let (failures, unsupported): (Vec<_>, Vec<_>) = self
             .records
@@ -208,7 +220,7 @@ fn comment(test: &Test<'_>) -> String {
     let charset = test
         .request
         .charset
-        .filter(|&charset| charset != unpercent::Charset::UTF_8);
+        .filter(|&charset| charset != Charset::UTF_8);
     let charset = charset
         .map(|charset| format!(" in {charset}"))
         .unwrap_or_default();

@@ -5,10 +5,9 @@ mod format;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use unpercent::Profile;
+use unpercent::{Charset, Profile};
 
 pub use self::file::BaselineFile;
-pub(crate) use self::file::replace;
 use crate::protocol::Identity;
 use crate::run::{Run, Tested, Verdict};
 use crate::{show, sweep};
@@ -91,6 +90,8 @@ pub struct Baseline {
     pub suite_revision: u32,
     pub identity: Identity,
     pub profile: Profile,
+    /// The only charset that was run, for an implementation that cannot be told another.
+    pub charset: Option<Charset>,
     /// Whether the sweeps were run.
     pub exhaustive: bool,
     pub unsupported_charsets: BTreeSet<String>,
@@ -143,6 +144,7 @@ impl Baseline {
             suite_revision: run.suite.revision(),
             identity: run.identity.clone(),
             profile: run.profile,
+            charset: run.selection.charset_for(run.profile).ok().flatten(),
             exhaustive: run.selection.exhaustive,
             unsupported_charsets: run
                 .unsupported_charsets()

@@ -6,7 +6,8 @@ use unpercent::Profile;
 use unpercent_vectors::{Answer, Case, to_toml};
 
 use super::symptom::Failure;
-use crate::baseline::{digest, replace};
+use crate::baseline::digest;
+use crate::draft::replace;
 use crate::error::Error;
 use crate::protocol::{Request, charset_field};
 

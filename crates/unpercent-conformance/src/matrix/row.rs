@@ -212,7 +212,7 @@ impl<'s> Row<'s> {
             .find(|id| !ids.contains(id.as_str()))
         {
             return Err(Error::Usage(format!(
-                "it records the case {}, which is not among these; give the same --vectors and --charset as when it was written",
+                "it records the case {}, which is not among these; give the same --vectors as when it was written",
                 show::quote(stray.as_bytes())
             )));
         }
