@@ -75,7 +75,7 @@ pub fn parse_reply(line: &[u8]) -> Result<(u64, Reply), LineError> {
     let seq = str::from_utf8(seq).ok().and_then(|seq| seq.parse().ok());
     let seq = seq.ok_or_else(|| fail("the line does not start with SEQ and a tab"))?;
     let reply = match status {
-        b"ok" => Reply::Output(hex::decode(rest).map_err(|_| fail("OUTPUT is not hex"))?),
+        b"ok" => Reply::Output(read_hex(rest).ok_or_else(|| fail("OUTPUT is not hex"))?),
         b"error" => Reply::Error(show::line(rest)),
         b"unsupported" => Reply::Unsupported,
         _ => return Err(fail("the status is not ok, error or unsupported")),
@@ -90,7 +90,7 @@ pub(crate) fn parse_request(line: &[u8]) -> Result<(Vec<u8>, [&[u8]; 2]), LineEr
         let problem = "a request is SEQ<TAB>INPUT<TAB>CHARSET";
         return Err(LineError::new(problem, line));
     }
-    let input = hex::decode(input).map_err(|_| LineError::new("INPUT is not hex", line))?;
+    let input = read_hex(input).ok_or_else(|| LineError::new("INPUT is not hex", line))?;
     Ok((input, [seq, charset]))
 }
 
@@ -122,10 +122,17 @@ pub(crate) fn write_reply(out: &mut Vec<u8>, seq: &[u8], reply: &Reply) {
     out.push(b'\n');
 }
 
+fn read_hex(digits: &[u8]) -> Option<Vec<u8>> {
+    // The library would take this prefix.
+    let has_prefix = matches!(digits, [b'0', b'x' | b'X', ..]);
+    const_hex::decode(digits).ok().filter(|_| !has_prefix)
+}
+
 fn write_hex(out: &mut Vec<u8>, bytes: &[u8]) {
     let start = out.len();
     out.resize(start + 2 * bytes.len(), 0);
-    hex::encode_to_slice(bytes, &mut out[start..]).expect("there are two digits for each byte");
+    const_hex::encode_to_slice(bytes, &mut out[start..])
+        .expect("there are two digits for each byte");
 }
 
 #[cfg(test)]
@@ -166,6 +173,7 @@ mod tests {
             "1\tok\t4",
             "1\tok\t41\t",
             "1\tOK\t",
+            "1\tok\t0x41",
         ] {
             assert!(parse_reply(line.as_bytes()).is_err(), "{line:?}");
         }

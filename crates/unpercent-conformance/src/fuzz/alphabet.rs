@@ -12,10 +12,10 @@ const FIRST: &str = "% %25 + %2B %20 %41 %2F %2f %00 %0A %FF %80 %C3 %C3%A9 %c3%
     %F0%9F%98%80 %EF%BB%BF é 日 a A 0 2 / = & %4 %zz";
 const SECOND: &str = "%2b %0a %0D %0d %09 %26 %3D %3d %3F %23 %2E %2e %5C %7E %7e %7F %ff %FE %C0 \
     %E2 %E9 %A9 %A0 %F0 %61 %30 %22 %27 %3C %3A %3B %40 %E2%82%AC %e2%82%ac %e6%97%a5 %E3%81%82 \
-    %EF%BF%BD %C2%A0 %ED%A0%80 %C0%80 %E2%82 %u0041 %2 € あ 😀 \u{feff} ? # ; : . - _ ~ \\ @ ! * , \
+    %EF%BF%BD %C2%A0 %ED%A0%80 %C0%80 %E2%82 %u0041 %2 %aB € あ 😀 \u{feff} ? # ; : . - _ ~ \\ @ ! * , \
     ' \" $ 1 4 5 9 f F b u x z Z";
 const THIRD: &str = "%C0%AF %E0%80%80 %E0%9F%BF %F0%80%80%80 %F0%8F%BF%BF %F4%90%80%80 %ED%B0%80 \
-    %ED%BF%BF %ED%A0%BD%ED%B8%80 %F8%88%80%80%80 %E6%97 %F0%9F %F0%9F%98 %EF%BB %FF%FE %FE%FF %aB \
+    %ED%BF%BF %ED%A0%BD%ED%B8%80 %F8%88%80%80%80 %E6%97 %F0%9F %F0%9F%98 %EF%BB %FF%FE %FE%FF \
     %Ab %c3%A9 %C3%a9 %u00e9 %u65E5 %uD83D %uDE00 %uD83D%uDE00 %u %u00 %U0041 %+1 %-1 %0x %G0 %0G \
     %2541 %2525 %0D%0A &#65; &amp; \\u0041 \\x41 \\n %81 %BF %C2 %E0 %ED %EF %F4 %F5 %1B";
 /// The edges of UTF-8's ranges, and characters that software treats apart.

@@ -6,7 +6,7 @@ use unpercent::Profile;
 
 use super::generalize::LONG;
 use super::symptom::{Failure, Sign};
-use super::token::{FILLER, Kind};
+use super::token::{FILLER, Kind, Token};
 use super::trigger::{Condition, Likeness, Slot};
 
 /// A minimal failure, with what experiments have shown of it.
@@ -25,7 +25,7 @@ impl Variant {
         let (mut essence, size) = match condition {
             Condition::Pattern(pattern) => {
                 let count: usize = pattern.slots.iter().map(|slot| slot.count).sum();
-                let is_long = count + pattern.offset.unwrap_or(0) >= LONG;
+                let is_long = count + pattern.offsets.map_or(0, |it| it.first) >= LONG;
                 (pattern.slots.clone(), is_long.then_some(length))
             }
             _ => (Vec::new(), Some(length)),
@@ -52,11 +52,12 @@ impl Variant {
             .collect()
     }
 
-    fn kinds(&self, view: fn(Kind) -> Kind) -> BTreeSet<Kind> {
-        self.essence
-            .iter()
-            .map(|it| view(it.example.kind))
-            .collect()
+    fn view<T: Ord>(&self, view: impl Fn(&Token) -> T) -> BTreeSet<T> {
+        self.essence.iter().map(|it| view(&it.example)).collect()
+    }
+
+    fn percents(&self) -> usize {
+        memchr::memchr_iter(b'%', &self.failure.request.input).count()
     }
 
     fn has_run(&self) -> bool {
@@ -88,6 +89,11 @@ impl Variant {
         let (pins, other_pins) = (self.pins(), other.pins());
         match (self.size, other.size) {
             (None, None) => {}
+            (Some(_), Some(_))
+                if self.percents() >= LONG && self.percents() == other.percents() =>
+            {
+                return true;
+            }
             (Some(a), Some(b)) if self.has_run() == other.has_run() => {
                 let (small, large) = (a.min(b).max(1), a.max(b));
                 // Neighbours, or the next ends of one buffer, give or take a piece.
@@ -104,13 +110,18 @@ impl Variant {
             return false;
         }
         if shared.iter().any(|sign| sign.is_telling()) {
-            return !(self.kinds(Kind::broad)).is_disjoint(&other.kinds(Kind::broad));
+            let region = |token: &Token| match token.kind.broad() {
+                Kind::Stray(_) => Kind::Wide(0),
+                kind => kind,
+            };
+            return !self.view(region).is_disjoint(&other.view(region));
         }
-        let view: fn(Kind) -> Kind = match pins == other_pins {
-            true => Kind::broad,
-            false => |kind| kind,
+        // With the same characters at their heart, the spelling and the rest may differ.
+        let view = |token: &Token| match pins == other_pins {
+            true => (token.kind.broad(), pins.is_empty().then_some(token.form)),
+            false => (token.kind, Some(token.form)),
         };
-        let (kinds, other_kinds) = (self.kinds(view), other.kinds(view));
+        let (kinds, other_kinds) = (self.view(view), other.view(view));
         let is_nested = kinds.is_subset(&other_kinds) || other_kinds.is_subset(&kinds);
         let is_beside = self.essence.len().abs_diff(other.essence.len()) <= 1;
         kinds == other_kinds || is_nested && is_beside && !kinds.is_disjoint(&other_kinds)

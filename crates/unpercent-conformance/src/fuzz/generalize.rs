@@ -8,7 +8,7 @@ use super::alphabet::{Alphabet, pick};
 use super::subject::Subject;
 use super::symptom::{Failure, is_fault};
 use super::token::{FILLER, Token, tokens};
-use super::trigger::{Condition, Likeness, Pattern, Slot};
+use super::trigger::{Condition, Likeness, Pattern, Series, Slot};
 use crate::protocol::Request;
 use crate::run::Verdict;
 
@@ -58,43 +58,48 @@ impl Experiment<'_, '_> {
                 trials.push(trial);
             }
         }
-        self.subject.all_fail(trials, family)
+        self.subject.all_end(trials, family)
+    }
+
+    /// Which sizes beyond `first` fail too. `grow` gives the input, longer by so much.
+    fn series(&mut self, first: usize, grow: impl Fn(usize) -> Vec<u8>) -> Series {
+        let round = [first.next_power_of_two(), first.next_multiple_of(10)];
+        let periods = [first, first + 1, first.saturating_sub(1)]
+            .into_iter()
+            .chain(round);
+        let mut steps = [1].into_iter().chain(periods.filter(|_| first >= LONG));
+        let step = steps.find(|&step| {
+            let most = if step == 1 { first as u32 + 9 } else { 4 };
+            self.holds(6, |rng| grow(step * rng.u32(1..=most) as usize))
+        });
+        let step = step.unwrap_or(0);
+        Series { first, step }
     }
 
     fn length(&mut self) -> Option<Condition> {
         let length = self.failure.request.input.len();
-        let letters = |length: usize, rng: &mut Rng| vec![rng.u8(b'g'..=b'w'); length];
-        let with_escape = |length: usize, rng: &mut Rng| {
-            [letters(length.saturating_sub(3), rng), b"%41".into()].concat()
-        };
-        if length > 0 && !self.holds(2, |rng| letters(length, rng)) {
+        let with_escape = |length: usize| [&vec![b'y'; length - 3][..], b"%41"].concat();
+        if length > 0 && !self.holds(1, |_| vec![b'y'; length]) {
             return None;
         }
-        let longer = |rng: &mut Rng| {
-            let more = rng.u32(1..=length as u32 + 9) as usize;
-            letters(length + more, rng)
-        };
-        let lengths = match self.holds(8, longer) {
-            true => length..=usize::MAX,
-            false => length..=length,
-        };
-        if length < 3 || self.holds(2, |rng| with_escape(length, rng)) {
+        let lengths = self.series(length, |more| vec![b'y'; length + more]);
+        if length < 3 || self.holds(1, |_| with_escape(length)) {
             return Some(Condition::InputLength(lengths));
         }
-        let is_output = self.holds(2, |rng| with_escape(length + 2, rng));
+        let is_output = self.holds(1, |_| with_escape(length + 2));
         is_output.then_some(Condition::OutputLength(lengths))
     }
 
     fn pattern(&mut self, tokens: &[Token]) -> Pattern {
         let Request { input, charset } = &self.failure.request;
         let spelling = |token: &Token| &input[token.span.clone()];
-        let mut pattern = Pattern::default();
-        if !self.holds(1, |_| [&[FILLER], &input[..]].concat()) {
-            let lead = input.iter().take_while(|&&byte| byte == FILLER).count();
-            pattern.offset = Some(if lead < input.len() { lead } else { 0 });
+        let shifted = |more: usize| [&vec![FILLER; more], &input[..]].concat();
+        let (mut pattern, mut lead) = (Pattern::default(), 0);
+        if !self.holds(1, |_| shifted(1)) {
+            lead = input.iter().position(|&byte| byte != FILLER).unwrap_or(0);
+            pattern.offsets = Some(self.series(lead, shifted));
         }
         pattern.at_end = !self.holds(1, |_| [&input[..], &[FILLER]].concat());
-        let lead = pattern.offset.unwrap_or(0);
         let is_run = |a: &Token, b: &Token| tokens.len() >= LONG && spelling(a) == spelling(b);
         let slots = tokens[lead..].chunk_by(is_run).map(|run| Slot {
             example: run[0].clone(),
@@ -138,8 +143,14 @@ impl Experiment<'_, '_> {
                 (slot.likeness, choices[index]) = (Likeness::Exact, exact);
             }
         }
-        let is_free = pattern.offset.is_none() && !pattern.at_end && tokens.len() > 1;
+        let is_free = pattern.offsets.is_none() && !pattern.at_end && tokens.len() > 1;
         pattern.has_gaps = is_free && self.holds(4, |rng| sample(&choices, b"xyz", rng));
+        if let [count] = counts[..]
+            && is_free
+        {
+            let piece = spelling(&tokens[0]);
+            pattern.run = Some(self.series(count, |more| piece.repeat(count + more)));
+        }
         pattern
     }
 }

@@ -13,10 +13,10 @@ use unpercent_vectors::Suite;
 
 use super::generate::{Generator, Material, cost};
 use super::subject::{RESTART, Subject};
-use super::symptom::{Failure, is_fault};
+use super::symptom::{Failure, family, is_fault};
 use super::token::FILLER;
 use super::triage::Triage;
-use super::trigger::{Condition, steer};
+use super::trigger::{Condition, Series};
 use super::{Budget, Campaign, Observer, Start, Summary};
 use crate::baseline::Change;
 use crate::error::Error;
@@ -32,8 +32,8 @@ const SUSPECTS: (usize, usize) = (256, 8);
 const ALLOWANCE: u64 = 40 * RESTART;
 /// How long past its end a campaign may go on shrinking.
 const GRACE: Duration = Duration::from_secs(1);
-/// Longer vectors are not mutated, and far longer ones not run.
-const VECTOR_BYTES: (usize, usize) = (200, 1 << 21);
+/// Longer vectors are not mutated, and far longer ones run only for the sake of a baseline.
+const VECTOR_BYTES: (usize, usize) = (200, 10_000);
 
 struct Hunt<'a> {
     campaign: &'a Campaign<'a>,
@@ -85,7 +85,7 @@ pub(super) fn run<'a>(
     let mut tests = Selection::default().vectors(Suite::embedded(), profile)?;
     let charsets = hunt.charsets(usual, &tests);
     tests.retain(|test| charsets.contains(&test.request.charset));
-    tests.retain(|test| test.request.input.len() <= VECTOR_BYTES.1);
+    tests.retain(|test| test.request.input.len() <= VECTOR_BYTES.1 || hunt.is_recorded(test));
     tests.sort_by_key(|test| test.request.input.len());
     if let Some(&charset) = charsets.first() {
         let input = vec![FILLER];
@@ -121,6 +121,11 @@ impl Hunt<'_> {
         self.is_stopped || is_late || self.subject.is_over()
     }
 
+    fn is_recorded(&self, test: &Test<'_>) -> bool {
+        let baseline = self.campaign.baseline;
+        baseline.is_some_and(|baseline| baseline.records.contains_key(&*test.id))
+    }
+
     fn tell(&mut self) {
         for bug in &self.triage.bugs[self.told..] {
             if !bug.is_excused {
@@ -130,8 +135,16 @@ impl Hunt<'_> {
         self.told = self.triage.bugs.len();
     }
 
-    /// Puts `inputs` to the adapter, up to its first fault. `None` is an input that is left out.
-    fn round(&mut self, inputs: impl Iterator<Item = Option<Request>>) -> Round {
+    /// Puts the request for each item, if it has one, to the adapter, up to its first fault.
+    /// A new failure ends the round too, once the requests in flight are answered.
+    fn round<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut request: impl FnMut(&Triage, T) -> Option<Request>,
+    ) -> Round {
+        let has_news = Cell::new(false);
+        let items = items.into_iter().take_while(|_| !has_news.get());
+        let inputs = items.map(|item| request(&self.triage, item));
         let mut round = Round::default();
         let (drawn, places) = (Cell::new(0), RefCell::new(VecDeque::new()));
         let inputs = inputs.inspect(|_| drawn.set(drawn.get() + 1)).flatten();
@@ -141,7 +154,8 @@ impl Hunt<'_> {
             .run(&mut inputs, &mut |request, outcome, verdict| {
                 round.drawn = places.borrow_mut().pop_front().unwrap_or_default();
                 self.searched += cost(&request.input);
-                if verdict != Verdict::Pass {
+                if verdict != Verdict::Pass && !self.triage.explains(&request, family(verdict)) {
+                    has_news.set(true);
                     let failure = Failure {
                         request: request.clone(),
                         outcome,
@@ -176,7 +190,7 @@ impl Hunt<'_> {
         let baseline = self.campaign.baseline;
         charsets.retain(|&charset| {
             let input = vec![FILLER];
-            let round = self.round([Some(Request { input, charset })].into_iter());
+            let round = self.round([Request { input, charset }], |_, it| Some(it));
             let Some((_, failure)) = round.failures.into_iter().next() else {
                 return !round.history.is_empty();
             };
@@ -187,7 +201,7 @@ impl Hunt<'_> {
             let tests = tests.iter().filter(|test| test.request.charset == charset);
             let mut records = tests.filter_map(|test| baseline?.records.get(&*test.id));
             let is_excused = records.any(|record| record.verdict == failure.verdict);
-            let always = Condition::InputLength(0..=usize::MAX);
+            let always = Condition::InputLength(Series::ALL);
             (self.triage).file(&mut self.subject, failure, always, is_excused);
             false
         });
@@ -199,17 +213,14 @@ impl Hunt<'_> {
     /// Runs the vectors. Those that fail as the baseline says teach what it excuses.
     fn vectors(&mut self, material: &Material, tests: &[Test<'_>]) {
         let baseline = self.campaign.baseline;
-        let is_recorded =
-            |test: &&Test<'_>| baseline.is_some_and(|it| it.records.contains_key(&*test.id));
-        let (recorded, others): (Vec<_>, Vec<_>) = tests.iter().partition(is_recorded);
+        let (recorded, others): (Vec<_>, Vec<_>) =
+            tests.iter().partition(|it| self.is_recorded(it));
         let mut rest = &[recorded, others].concat()[..];
         while !rest.is_empty() && !self.is_over() {
-            let batch = rest.iter().take(ROUND.0).map(|test| {
-                let is_fatal = self.triage.explains(&test.request, Verdict::Crash);
+            let round = self.round(rest.iter().take(ROUND.0), |triage, test| {
+                let is_fatal = triage.explains(&test.request, Verdict::Crash);
                 (!is_fatal).then(|| test.request.clone())
             });
-            let batch: Vec<_> = batch.collect();
-            let round = self.round(batch.into_iter());
             for (place, failure) in &round.failures {
                 let test = rest.iter().find(|test| test.request == failure.request);
                 let is_excused = baseline.zip(test).is_some_and(|(baseline, &test)| {
@@ -228,11 +239,18 @@ impl Hunt<'_> {
     }
 
     fn examine(&mut self, material: &Material, it: &Failure, before: &[Request], is_excused: bool) {
-        if self.is_stopped || self.triage.explains(&it.request, it.family()) {
+        let is_foretold = self.subject.oracle.verdict(&it.request, &it.outcome) == Verdict::Pass;
+        if self.is_stopped || is_foretold || self.triage.explains(&it.request, it.family()) {
             return;
         }
         let is_affordable = self.subject.spent < self.searched + ALLOWANCE;
-        let is_novel = self.triage.repeats(it) == 0;
+        // With no time left to shrink it, a failure cannot be told from a known one of its family.
+        let is_novel = match self.subject.is_over() {
+            true => {
+                (self.triage.bugs.iter()).all(|bug| bug.finding.failure.family() != it.family())
+            }
+            false => self.triage.repeats(it) == 0,
+        };
         if is_novel || !self.is_over() && (is_affordable || is_excused) {
             (self.triage).examine(&mut self.subject, material, it, before, is_excused);
             self.tell();
@@ -242,7 +260,6 @@ impl Hunt<'_> {
     }
 
     fn search(&mut self, material: &Material) {
-        let profile = self.campaign.profile;
         let mut generator = Generator::new(material, self.campaign.seed);
         let (mut size, mut drawn) = (ROUND.0, 0);
         let mut left = match self.campaign.budget {
@@ -250,34 +267,29 @@ impl Hunt<'_> {
             Budget::Time(_) => u64::MAX,
         };
         while left > 0 && !self.is_over() {
-            let (rewound, triggers) = (generator.clone(), self.triage.triggers.clone());
-            let count = left.min(size as u64) as usize;
-            let inputs = (drawn..drawn + count).map(|number| {
-                // A known wrong answer may hide a crash, so a few inputs run into it.
-                let is_bold = number % 16 == 15;
-                let avoided = triggers.iter().filter(|it| !is_bold || is_fault(it.family));
-                steer(avoided, profile, generator.draw())
+            let (rewound, count) = (generator.clone(), left.min(size as u64) as usize);
+            // A known wrong answer may hide a crash, so a few inputs run into it.
+            let mut made = 0;
+            let round = self.round(drawn..drawn + count, |triage, number| {
+                made += 1;
+                triage.steer(generator.draw(), number % 8 == 7)
             });
-            let round = self.round(inputs);
-            if round.drawn < count && !self.is_over() {
+            if round.drawn < made && !self.is_over() {
                 generator = rewound;
                 (0..round.drawn).for_each(|_| drop(generator.draw()));
             }
             (drawn, left) = (drawn + round.drawn, left - round.drawn as u64);
 
             let triage = &self.triage;
-            let failures = round.failures.into_iter();
-            let failures = failures.filter(|(_, it)| !triage.explains(&it.request, it.family()));
-            let mut suspects: Vec<_> = failures.collect();
-            let total = suspects.len();
-            suspects.drain(..total.saturating_sub(SUSPECTS.0));
+            let mut suspects = round.failures;
+            suspects.truncate(SUSPECTS.0);
             suspects.sort_by_cached_key(|(_, it)| (triage.repeats(it), it.request.input.len()));
             suspects.truncate(SUSPECTS.1);
             let triggers = triage.triggers.len();
             for (place, failure) in &suspects {
                 self.examine(material, failure, &round.history[..*place], false);
             }
-            let is_calm = self.triage.triggers.len() == triggers && round.drawn == count;
+            let is_calm = self.triage.triggers.len() == triggers && round.drawn == made;
             size = if is_calm { size * 2 } else { size / 2 }.clamp(ROUND.0, ROUND.1);
         }
     }

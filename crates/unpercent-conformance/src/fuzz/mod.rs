@@ -10,6 +10,7 @@ mod finding;
 mod generalize;
 mod generate;
 mod hunt;
+mod oracle;
 mod shrink;
 mod strategy;
 mod subject;

@@ -18,7 +18,7 @@ const fn strategy(write: fn(&mut Draw<'_>), first: u64, others: u64) -> Strategy
     Strategy { write, shares }
 }
 
-pub(super) const STRATEGIES: [Strategy; 14] = [
+pub(super) const STRATEGIES: [Strategy; 15] = [
     strategy(|draw| draw.ends(), 3, 0),
     strategy(|draw| draw.short(), 10, 3),
     strategy(|draw| draw.swarm(), 6, 2),
@@ -26,8 +26,9 @@ pub(super) const STRATEGIES: [Strategy; 14] = [
     strategy(|draw| draw.mixture(), 16, 3),
     strategy(|draw| draw.run(), 5, 1),
     strategy(|draw| draw.offsets(), 4, 0),
-    strategy(|draw| draw.short_length(), 4, 1),
+    strategy(|draw| draw.short_length(), 7, 1),
     strategy(|draw| draw.every_length(), 20, 0),
+    strategy(|draw| draw.plain_length(), 6, 0),
     strategy(|draw| draw.round_length(), 8, 1),
     strategy(|draw| draw.code_points(), 6, 0),
     strategy(|draw| draw.codes(), 3, 4),
@@ -73,6 +74,13 @@ impl<'a> Draw<'a> {
         piece(self.tiers, self.rng)
     }
 
+    fn likely_piece(&mut self) -> &'a [u8] {
+        match self.below(3) {
+            0 => self.piece(),
+            _ => pick::<Vec<u8>>(&self.tiers[0], self.rng),
+        }
+    }
+
     fn put(&mut self, piece: &[u8]) {
         self.out.extend_from_slice(piece);
     }
@@ -98,7 +106,12 @@ impl<'a> Draw<'a> {
     fn ends(&mut self) {
         let all = &self.alphabet.any[3];
         let (piece, pass) = (&all[self.step % all.len()][..], self.step / all.len());
-        let other = if pass < 5 { &[FILLER] } else { self.piece() };
+        let other = match pass / 5 {
+            0 => &[FILLER],
+            round => self.alphabet.any[1]
+                .get(round - 1)
+                .map_or_else(|| self.piece(), Vec::as_slice),
+        };
         self.out = match pass % 5 {
             0 if pass == 0 => piece.to_vec(),
             1 => [piece, other].concat(),
@@ -111,8 +124,8 @@ impl<'a> Draw<'a> {
 
     /// A few pieces, for faults that need the start, the end, or no earlier rejection.
     fn short(&mut self) {
-        let (tiers, depth) = (&self.alphabet.any, *pick(&[1, 1, 2, 4], self.rng));
-        for _ in 0..*pick(&[2, 3, 3, 3, 4, 4, 5, 7], self.rng) {
+        let (tiers, depth) = (&self.alphabet.any, *pick(&[1, 1, 2, 2, 4], self.rng));
+        for _ in 0..*pick(&[2, 2, 3, 3, 3, 4, 5, 7], self.rng) {
             let piece = pick(pick::<Tier>(&tiers[..depth], self.rng), self.rng);
             self.put(piece);
         }
@@ -120,7 +133,9 @@ impl<'a> Draw<'a> {
 
     /// Many of a few pieces, for faults that need repeats, or the absence of everything else.
     fn swarm(&mut self) {
-        let few: Vec<_> = (0..2 + self.below(6)).map(|_| self.piece()).collect();
+        let few: Vec<_> = (0..2 + self.below(5))
+            .map(|_| self.likely_piece())
+            .collect();
         let count = 3 + self.scale(8);
         self.put_from(&few, count);
     }
@@ -181,9 +196,8 @@ impl<'a> Draw<'a> {
             }
             choice => {
                 let unit = match choice {
-                    2 => [self.piece(), self.piece()].concat(),
-                    3 => pick(&self.tiers[0], self.rng).clone(),
-                    _ => self.piece().to_vec(),
+                    2 => [self.likely_piece(), self.likely_piece()].concat(),
+                    _ => self.likely_piece().to_vec(),
                 };
                 self.put(&unit.repeat(count));
             }
@@ -193,15 +207,27 @@ impl<'a> Draw<'a> {
 
     /// One piece over and over, so that a few shifts put it at every offset.
     fn offsets(&mut self) {
-        let (piece, shift) = (self.piece(), self.below(12));
-        let length = *pick(&[80, 80, 140, 140, 300, 300, 1100, 4200], self.rng);
+        let [first, second, _, all] = &self.alphabet.accepted;
+        let passes = [
+            (first, 1100),
+            (second, 300),
+            (first, 4200),
+            (all, 140),
+            (second, 4200),
+        ];
+        let mut sweep = passes.into_iter().flat_map(|(tier, length)| {
+            tier.iter()
+                .flat_map(move |it| (0..it.len()).map(move |shift| (&it[..], shift, length)))
+        });
+        let (piece, shift, length) = (sweep.nth(self.step))
+            .unwrap_or_else(|| (self.piece(), self.below(12), self.scale(13)));
         self.fill_to(shift);
         self.put(&piece.repeat(length / piece.len()));
     }
 
     /// Pieces and filler, such that the input or else the output has `length` bytes.
     fn sized(&mut self, length: usize) {
-        let few = [self.piece(), self.piece(), b"%41"];
+        let few = [(); 3].map(|()| self.likely_piece());
         let few = &few[self.below(3)..];
         let count = match self.below(4) {
             0 if length < 5000 => length / few.iter().map(|it| it.len()).max().unwrap_or(1),
@@ -216,18 +242,44 @@ impl<'a> Draw<'a> {
     }
 
     fn short_length(&mut self) {
-        self.sized(self.step % 320);
+        let length = self.step / 2 % 320;
+        if self.step.is_multiple_of(2) {
+            return self.sized(length);
+        }
+        // Each common piece ends each length, or starts it.
+        let (common, pass) = (&self.alphabet.any[0], self.step / 2 / 320);
+        let piece = &common[pass % common.len()];
+        self.fill_to(length.saturating_sub(piece.len()));
+        let at = [self.out.len(), 0][pass / common.len() % 2];
+        self.out.splice(at..at, piece.iter().copied());
     }
 
-    /// The first pass has one escape, so it meets each length of input and of output as well.
+    /// The first pass has the same pieces each time, so it meets each length of input and of output as well.
     fn every_length(&mut self) {
         const LONGEST: usize = 10_240;
         let length = self.step % LONGEST;
         if self.step >= LONGEST {
             return self.sized(length);
         }
+        self.put(b"+%c3%a9");
+        if self.profile.decode(&self.out, self.charset).is_err() {
+            self.out.clear();
+        }
         self.fill_to(length);
         self.put(b"%41");
+    }
+
+    /// Each length with no escape, and each offset of the first escape, for fast paths.
+    fn plain_length(&mut self) {
+        self.fill_to(self.step / 2 % 4200);
+        if self.step % 2 == 1 {
+            let piece = if self.step < 2 * 4200 {
+                b"%41"
+            } else {
+                self.piece()
+            };
+            self.put(piece);
+        }
     }
 
     /// The sizes of buffers: inputs of about that length, and pieces that lie across that offset.
@@ -261,6 +313,11 @@ impl<'a> Draw<'a> {
         let first = PLANES[block / 1024 % 17] << 16 | (block % 1024 * 64) as u32;
         let text: String = (first..first + 64).filter_map(char::from_u32).collect();
         match self.step % 2 {
+            0 if text.is_empty() => {
+                // Surrogates, as UTF-8 would spell them.
+                let second = 0x80 | (first >> 6) as u8 & 0x3f;
+                (0x80..0xc0).for_each(|third| escape(&[0xed, second, third], lower, &mut self.out));
+            }
             0 => escape(text.as_bytes(), lower, &mut self.out),
             _ => self.out = text.into(),
         }

@@ -11,7 +11,8 @@ use unpercent::Profile;
 
 use super::Start;
 use super::generate::cost;
-use super::symptom::{Failure, family, is_fault, judge};
+use super::oracle::Oracle;
+use super::symptom::{Failure, family, is_fault};
 use crate::error::Error;
 use crate::implementation::{Implementation, Outcome};
 use crate::process::check_interrupt;
@@ -25,6 +26,7 @@ const BATCH: usize = 32;
 
 pub(super) struct Subject<'a> {
     pub profile: Profile,
+    pub oracle: Oracle,
     pub implementation: Box<dyn Implementation>,
     start: Start<'a>,
     timeout: Duration,
@@ -38,6 +40,10 @@ impl<'a> Subject<'a> {
     pub fn new(profile: Profile, start: Start<'a>, timeout: Duration) -> Result<Self, Error> {
         Ok(Self {
             profile,
+            oracle: Oracle {
+                profile,
+                quirks: Vec::new(),
+            },
             implementation: start(timeout)?,
             start,
             timeout,
@@ -61,7 +67,7 @@ impl<'a> Subject<'a> {
             return;
         }
         let result = self.implementation.run(requests, &mut |request, outcome| {
-            let verdict = judge(self.profile, &request, &outcome);
+            let verdict = self.oracle.verdict(&request, &outcome);
             sink(request, outcome, verdict)?;
             match is_past(self.deadline) {
                 true => ControlFlow::Break(()),
@@ -114,7 +120,8 @@ impl<'a> Subject<'a> {
         self.first(trials, |verdict| family(verdict) == like).0
     }
 
-    pub fn all_fail(&mut self, trials: Vec<Request>, like: Verdict) -> bool {
+    /// Whether there are trials, and they all end `like` that.
+    pub fn all_end(&mut self, trials: Vec<Request>, like: Verdict) -> bool {
         let count = trials.len();
         let (other, answered) = self.first(trials, |verdict| family(verdict) != like);
         other.is_none() && answered == count && count > 0

@@ -124,6 +124,7 @@ fn differences(expected: &[u8], actual: &[u8]) -> Vec<Sign> {
     let mut signs = vec![Sign::Gives(gained[..gained.len() - end].to_vec())];
     signs.extend(compare("%").map(Sign::Percents));
     signs.extend(compare("\u{fffd}").map(Sign::Replacements));
-    signs.extend((lost.len() > end && gained.len() > end).then_some(Sign::Garbles));
+    let is_swap = signs.len() == 1 && lost.len() > end && gained.len() > end;
+    signs.extend(is_swap.then_some(Sign::Garbles));
     signs
 }

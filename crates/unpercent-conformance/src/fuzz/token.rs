@@ -7,7 +7,7 @@ use unpercent::Charset;
 /// Stands wherever the content does not matter. It is no hex digit, so it completes no escape.
 pub(super) const FILLER: u8 = b'x';
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Form {
     Literal,
     Escaped,
@@ -21,8 +21,8 @@ pub(super) enum Kind {
     HexDigit,
     Letter,
     Punctuation,
-    Space,
-    Control,
+    /// The space or a control.
+    Blank,
     /// A character of so many bytes.
     Wide(u8),
     /// A byte that is part of no character, by its upper four bits.
@@ -43,11 +43,11 @@ impl Kind {
     fn of(byte: u8) -> Self {
         match byte {
             b'%' => Self::Percent,
-            b' ' => Self::Space,
+            ..=b' ' | 0x7f => Self::Blank,
             0x80.. => Self::Stray(byte >> 4),
             _ if byte.is_ascii_hexdigit() => Self::HexDigit,
             _ if byte.is_ascii_alphabetic() => Self::Letter,
-            _ if byte.is_ascii_control() => Self::Control,
+
             _ => Self::Punctuation,
         }
     }

@@ -8,17 +8,21 @@ use unpercent::{Charset, Profile};
 use super::cluster::Variant;
 use super::finding::{Finding, Recurrence};
 use super::generalize::Experiment;
-use super::generate::Material;
+use super::generate::{Generator, Material};
+use super::oracle::Model;
 use super::shrink::shrink;
 use super::subject::Subject;
 use super::symptom::{Failure, Sign, is_fault};
-use super::token::FILLER;
-use super::trigger::{Condition, Trigger, hits};
+use super::token::{FILLER, escaped};
+use super::trigger::{Condition, Trigger, hits, steer};
+use crate::Reply;
 use crate::protocol::Request;
 use crate::run::Verdict;
 
 /// How many earlier requests are searched for the one that a failure depends on.
 const HISTORY: [usize; 4] = [1, 4, 16, 64];
+/// How many inputs test a model of a bug.
+const TRIALS: usize = 200;
 
 pub(super) struct Bug {
     pub finding: Finding,
@@ -52,9 +56,26 @@ impl Triage {
 
     /// Whether a known bug would make `request` fail in that way, or stop the adapter.
     pub fn explains(&self, request: &Request, family: Verdict) -> bool {
-        let triggers = self.triggers.iter();
+        let triggers = self.live(request.charset);
         let triggers = triggers.filter(|it| it.family == family || is_fault(it.family));
         !hits(triggers, self.profile, request).is_empty()
+    }
+
+    fn live(&self, charset: Option<Charset>) -> impl Iterator<Item = &Trigger> + Clone {
+        let is_usual = charset == self.usual;
+        self.triggers
+            .iter()
+            .filter(move |it| !(it.is_foretold && is_usual))
+    }
+
+    /// `request`, clear of known bugs. If it `is_bold`, only of those that stop the adapter.
+    pub fn steer(&self, request: Request, is_bold: bool) -> Option<Request> {
+        let avoided = self.live(request.charset);
+        steer(
+            avoided.filter(|it| !is_bold || is_fault(it.family)),
+            self.profile,
+            request,
+        )
     }
 
     fn look(&self, failure: &Failure) -> (Verdict, Vec<Sign>) {
@@ -90,7 +111,11 @@ impl Triage {
         };
         let is_filed = learned.is_some_and(|(minimal, condition)| {
             let is_excused = is_excused || family == Verdict::Unsupported;
-            self.file(subject, minimal, condition, is_excused)
+            let is_filed = self.file(subject, minimal.clone(), condition, is_excused);
+            if is_filed && family == Verdict::WrongAnswer && minimal.request.charset == self.usual {
+                self.foretell(subject, material, &minimal);
+            }
+            is_filed
         });
         if !is_filed && family != Verdict::Unsupported {
             self.file_unsteady(subject, failure, history, is_excused);
@@ -98,6 +123,42 @@ impl Triage {
         if self.bugs.len() == bugs {
             *self.repeats.entry(self.look(failure)).or_default() += 1;
         }
+    }
+
+    /// Gives the oracle a model of the newest trigger, if one holds on many inputs.
+    fn foretell(&mut self, subject: &mut Subject<'_>, material: &Material, minimal: &Failure) {
+        let (Request { input, charset }, Ok(Reply::Output(output))) =
+            (&minimal.request, &minimal.outcome)
+        else {
+            return;
+        };
+        let mut trigger = self.triggers.pop().expect("it has just been filed");
+        let (mut generator, charset) = (Generator::new(material, 0), *charset);
+        let trials = (0..TRIALS).filter_map(|_| {
+            let sides = [(); 2].map(|()| generator.draw().input);
+            let input = Some(sides.join(&input[..])).filter(|input| input.len() < 1000)?;
+            self.steer(Request { input, charset }, false)
+        });
+        let trials: Vec<_> = trials.collect();
+        let likes = minimal
+            .signs(self.profile)
+            .into_iter()
+            .filter_map(|sign| match sign {
+                Sign::Like(profile) => Some(Model::Like(profile)),
+                _ => None,
+            });
+        let rewrite =
+            (!input.is_empty()).then(|| Model::Rewrite(input.clone(), escaped(output, false)));
+        let is_foretold = rewrite.into_iter().chain(likes).any(|model| {
+            subject.oracle.quirks.push((trigger.clone(), model));
+            let holds = subject.all_end(trials.clone(), Verdict::Pass);
+            if !holds {
+                subject.oracle.quirks.pop();
+            }
+            holds
+        });
+        trigger.is_foretold = is_foretold;
+        self.triggers.push(trigger);
     }
 
     fn learn(
@@ -161,6 +222,7 @@ impl Triage {
             condition,
             charset: request.charset.filter(|_| request.charset != self.usual),
             family,
+            is_foretold: false,
         });
         true
     }

@@ -1,11 +1,11 @@
 //! The inputs that set off a known fault, so that others can be steered round it.
 
 use std::cell::LazyCell;
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use unpercent::{Charset, Profile};
 
-use super::token::{FILLER, Token, tokens};
+use super::token::{FILLER, Form, Token, tokens};
 use crate::protocol::Request;
 use crate::run::Verdict;
 
@@ -68,19 +68,40 @@ impl Slot {
     }
 }
 
+/// A number and those that follow it at each step: none if that is 0, and all if it is 1.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Series {
+    pub first: usize,
+    pub step: usize,
+}
+
+impl Series {
+    pub const ALL: Self = Self { first: 0, step: 1 };
+
+    fn contains(self, number: usize) -> bool {
+        let distance = number.checked_sub(self.first);
+        distance.is_some_and(|distance| distance.is_multiple_of(self.step))
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Pattern {
     pub slots: Vec<Slot>,
-    /// The byte at which it must start.
-    pub offset: Option<usize>,
+    /// The bytes at which it must start.
+    pub offsets: Option<Series>,
     pub at_end: bool,
     /// Whether other tokens may come between.
     pub has_gaps: bool,
+    /// If it is one run and nothing else, the lengths that count.
+    pub run: Option<Series>,
 }
 
 impl Pattern {
     /// For each match, a token that it cannot do without.
     fn find(&self, tokens: &[Token]) -> Vec<Range<usize>> {
+        if let Some(lengths) = self.run {
+            return self.find_runs(tokens, lengths);
+        }
         let slots = self.slots.iter();
         let slots: Vec<_> = slots
             .flat_map(|it| (0..it.count).map(move |_| it))
@@ -105,12 +126,37 @@ impl Pattern {
             false => 0,
         };
         while let Some(window) = tokens.get(start..start + slots.len()) {
-            let is_placed = self.offset.is_none_or(|it| it == window[0].span.start);
+            let is_placed = self
+                .offsets
+                .is_none_or(|it| it.contains(window[0].span.start));
             let mut pairs = slots.iter().zip(window);
             start += 1;
             if is_placed && slots[key].takes(&window[key]) && pairs.all(|it| it.0.takes(it.1)) {
                 found.push(window[key].span.clone());
-                start += key * usize::from(self.slots.len() == 1);
+            }
+        }
+        found
+    }
+
+    /// In a run of single escapes, an escaped character counts for each of its bytes.
+    fn find_runs(&self, tokens: &[Token], lengths: Series) -> Vec<Range<usize>> {
+        let (slot, mut length, mut found) = (&self.slots[0], 0, Vec::new());
+        let by_escapes = slot.example.form == Form::Escaped && slot.example.span.len() == 3;
+        for (index, token) in tokens.iter().enumerate() {
+            if !slot.takes(token) {
+                length *= usize::from(self.has_gaps);
+                continue;
+            }
+            let weight = if by_escapes {
+                token.span.len().div_ceil(3)
+            } else {
+                1
+            };
+            length += weight;
+            let is_last = || tokens.get(index + 1).is_none_or(|next| !slot.takes(next));
+            if lengths.contains(length) && (lengths.step == 1 || is_last()) {
+                found.push(token.span.clone());
+                length = if self.has_gaps { length - weight } else { 0 };
             }
         }
         found
@@ -122,8 +168,8 @@ pub(super) enum Condition {
     Pattern(Pattern),
     /// These bytes, even inside a token.
     Bytes(Vec<u8>),
-    InputLength(RangeInclusive<usize>),
-    OutputLength(RangeInclusive<usize>),
+    InputLength(Series),
+    OutputLength(Series),
 }
 
 #[derive(Clone, Debug)]
@@ -132,6 +178,8 @@ pub(super) struct Trigger {
     /// The only charset in which it holds, if that is not the usual one.
     pub charset: Option<Charset>,
     pub family: Verdict,
+    /// Whether the oracle allows for it in the usual charset.
+    pub is_foretold: bool,
 }
 
 /// The parts of `request` that set off any of `triggers`. An empty part stands for the whole.
@@ -152,11 +200,11 @@ pub(super) fn hits<'a>(
                 let starts = memchr::memmem::find_iter(input, bytes);
                 hits.extend(starts.map(|start| start..start + bytes.len()));
             }
-            Condition::InputLength(range) => {
-                hits.extend(range.contains(&input.len()).then_some(0..0));
+            Condition::InputLength(lengths) => {
+                hits.extend(lengths.contains(input.len()).then_some(0..0));
             }
-            Condition::OutputLength(range) => {
-                hits.extend(output.filter(|length| range.contains(length)).map(|_| 0..0));
+            Condition::OutputLength(lengths) => {
+                hits.extend(output.filter(|&it| lengths.contains(it)).map(|_| 0..0));
             }
         }
     }

@@ -16,6 +16,7 @@ use crate::protocol::{Identity, Request};
 /// The bounds on the requests in flight. The window widens by one with each reply.
 const WINDOW: (usize, usize) = (16, 8192);
 const WINDOW_BYTES: usize = 1 << 20;
+const WRITE_BYTES: usize = 32 << 10;
 /// Crashes come in clusters, so this many requests after one go singly and need no second try.
 const SINGLES: usize = 32;
 
@@ -100,18 +101,30 @@ impl Adapter {
     ) -> Result<(), Error> {
         let window = if self.singles > 0 { 1 } else { self.window };
         let due = self.connection.as_ref().map_or(0, Connection::due);
-        if due > window / 2 {
+        if due > window / 2 || due > 1 && queue.waiting_bytes > WINDOW_BYTES - WRITE_BYTES {
             return Ok(());
         }
+        let mut unsent = 0;
         while queue.waiting.len() < window
             && (queue.waiting_bytes < WINDOW_BYTES || queue.waiting.len() < 2)
         {
             let Some(request) = requests.next() else {
                 break;
             };
+            unsent += 16 + request.input.len();
             queue.waiting_bytes += request.input.len();
             queue.waiting.push_back(request);
+            // Requests may be slow to make, and the adapter should not wait for them all.
+            if unsent >= WRITE_BYTES {
+                self.send_waiting(queue, window)?;
+                unsent = 0;
+            }
         }
+        self.send_waiting(queue, window)
+    }
+
+    fn send_waiting(&mut self, queue: &Queue, window: usize) -> Result<(), Error> {
+        let due = self.connection.as_ref().map_or(0, Connection::due);
         let end = queue.waiting.len().min(window);
         if due < end {
             self.connection()?.send(queue.waiting.range(due..end));
