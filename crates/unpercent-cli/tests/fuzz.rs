@@ -95,7 +95,7 @@ fn a_crash_and_a_hang_are_shrunk() {
 #[test]
 fn a_plain_filter_is_fuzzed() {
     let directory = tempfile::tempdir().unwrap();
-    let script = "unpercent fuzz --profile bytes --runs 1 --each -- echo";
+    let script = "unpercent fuzz --profile bytes --seconds 2 --each -- echo";
     expect(directory.path(), script, 1, "actual    \"\\n\"");
 }
 

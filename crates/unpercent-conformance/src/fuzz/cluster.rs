@@ -6,7 +6,7 @@ use unpercent::Profile;
 
 use super::generalize::LONG;
 use super::symptom::{Failure, Sign};
-use super::token::{FILLER, Kind, Token};
+use super::token::{FILLER, Form, Kind, Token};
 use super::trigger::{Condition, Likeness, Slot};
 
 /// A minimal failure, with what experiments have shown of it.
@@ -43,9 +43,15 @@ impl Variant {
 
     /// The characters that nothing can stand in for.
     fn pins(&self) -> BTreeSet<(Kind, u32)> {
+        let is_stray =
+            |it: &Slot| it.example.kind == Kind::Percent && it.example.form == Form::Literal;
+        let is_malformed = self.essence.iter().any(is_stray);
         let pinned = self.essence.iter().filter(|slot| {
             let is_character = !matches!(slot.example.kind, Kind::Percent | Kind::Stray(_));
-            slot.likeness >= Likeness::Value && is_character
+            let is_digit =
+                slot.example.kind == Kind::HexDigit && slot.example.form == Form::Literal;
+            // The digits of a malformed escape are part of its shape.
+            slot.likeness >= Likeness::Value && is_character && !(is_digit && is_malformed)
         });
         pinned
             .map(|it| (it.example.kind, it.example.value))

@@ -1,6 +1,6 @@
 //! A campaign as it runs: first the charsets and the vectors, then rounds of generated inputs.
 //!
-//! What is known changes only between rounds, and no decision but when to stop looks at the clock.
+//! What is known changes only between rounds, and only a time limit makes anything look at the clock.
 //! That is why a seed repeats a run.
 
 use std::cell::{Cell, RefCell};
@@ -213,13 +213,26 @@ impl Hunt<'_> {
     /// Runs the vectors. Those that fail as the baseline says teach what it excuses.
     fn vectors(&mut self, material: &Material, tests: &[Test<'_>]) {
         let baseline = self.campaign.baseline;
+        // A slow implementation must have time left for what `check` would not ask.
+        let (now, left) = (Instant::now(), |end: Instant| {
+            end.saturating_duration_since(Instant::now())
+        });
+        let until = self.deadline.map(|end| now + left(end) / 5);
         let (recorded, others): (Vec<_>, Vec<_>) =
             tests.iter().partition(|it| self.is_recorded(it));
+        let revision = baseline.map_or(0, |baseline| baseline.suite_revision);
+        let passed = others
+            .iter()
+            .filter(|test| test.case.is_some_and(|it| it.since() <= revision));
+        self.triage.passed = passed.map(|test| test.request.clone()).collect();
         let mut rest = &[recorded, others].concat()[..];
         while !rest.is_empty() && !self.is_over() {
             let round = self.round(rest.iter().take(ROUND.0), |triage, test| {
-                let is_fatal = triage.explains(&test.request, Verdict::Crash);
-                (!is_fatal).then(|| test.request.clone())
+                let record = baseline.and_then(|baseline| baseline.records.get(&*test.id));
+                let expected = record.map_or(Verdict::Pass, |record| family(record.verdict));
+                let is_late = record.is_none() && until.is_some_and(|it| Instant::now() >= it);
+                (!is_late && !triage.explains(&test.request, expected))
+                    .then(|| test.request.clone())
             });
             for (place, failure) in &round.failures {
                 let test = rest.iter().find(|test| test.request == failure.request);
@@ -231,7 +244,10 @@ impl Hunt<'_> {
                     };
                     baseline.change(&tested) == Change::Known
                 });
-                self.examine(material, failure, &round.history[..*place], is_excused);
+                // The first try may end at another bug, which then bars the way to it.
+                for _ in 0..=u8::from(is_excused) {
+                    self.examine(material, failure, &round.history[..*place], is_excused);
+                }
             }
             rest = &rest[round.drawn..];
         }

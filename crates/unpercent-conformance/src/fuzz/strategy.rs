@@ -122,8 +122,15 @@ impl<'a> Draw<'a> {
         };
     }
 
-    /// A few pieces, for faults that need the start, the end, or no earlier rejection.
+    /// Every pair, and a few pieces at random, for faults that need the start, the end, or no earlier rejection.
     fn short(&mut self) {
+        let (tier, pair) = (&self.alphabet.any[1], self.step / 2);
+        if let Some(first) = tier.get(pair / tier.len())
+            && self.step % 2 == 1
+        {
+            self.put(first);
+            return self.put(&tier[pair % tier.len()]);
+        }
         let (tiers, depth) = (&self.alphabet.any, *pick(&[1, 1, 2, 2, 4], self.rng));
         for _ in 0..*pick(&[2, 2, 3, 3, 3, 4, 5, 7], self.rng) {
             let piece = pick(pick::<Tier>(&tiers[..depth], self.rng), self.rng);
@@ -179,8 +186,13 @@ impl<'a> Draw<'a> {
         }
     }
 
-    /// A run of each length: of one piece, of a few, or of any escapes of ASCII.
+    /// A run of each piece, and a run of each length: of one piece, of two, or of escapes of ASCII.
     fn run(&mut self) {
+        if let Some(piece) = self.alphabet.any[3].get(self.step / 2)
+            && self.step % 2 == 1
+        {
+            return self.put(&piece.repeat(70));
+        }
         let count = match self.step % 16 {
             0 => 1 + self.step / 16 % 1100,
             _ => 1 + self.step % 131,

@@ -1,5 +1,7 @@
 //! What a failure looks like from outside, whatever input caused it.
 
+use std::cmp::Ordering;
+
 use unpercent::Profile;
 
 use crate::Reply;
@@ -26,8 +28,10 @@ pub(super) enum Sign {
     /// The answer is right in the profile's default charset.
     IgnoresCharset,
     /// It decoded what should stay, or the other way round.
-    Percents(std::cmp::Ordering),
-    Replacements(std::cmp::Ordering),
+    Percents(Ordering),
+    Replacements(Ordering),
+    /// A literal character, which needs no decoding, came out as something else.
+    ManglesLiteral,
     /// It accepted an input that has this error.
     Overlooks(&'static str),
     /// A message, without what it quotes of the input.
@@ -93,7 +97,9 @@ impl Failure {
                 return vec![Sign::Trace(trace(fault))];
             }
             (Err(fault), _) => return vec![Sign::Says(gist(&fault.detail))],
-            (Ok(Reply::Output(actual)), Ok(expected)) => differences(expected.as_bytes(), actual),
+            (Ok(Reply::Output(actual)), Ok(expected)) => {
+                differences(input, expected.as_bytes(), actual)
+            }
             (Ok(Reply::Output(_)), Err(error)) => vec![Sign::Overlooks(error.kind().name())],
             (Ok(Reply::Error(message)), _) => vec![Sign::Says(gist(message))],
             (Ok(Reply::Unsupported), _) => return vec![Sign::Says(String::new())],
@@ -112,7 +118,7 @@ impl Failure {
     }
 }
 
-fn differences(expected: &[u8], actual: &[u8]) -> Vec<Sign> {
+fn differences(input: &[u8], expected: &[u8], actual: &[u8]) -> Vec<Sign> {
     let compare = |part: &str| {
         let count = |bytes| memchr::memmem::find_iter(bytes, part).count();
         Some(count(actual).cmp(&count(expected))).filter(|order| order.is_ne())
@@ -124,7 +130,13 @@ fn differences(expected: &[u8], actual: &[u8]) -> Vec<Sign> {
     let mut signs = vec![Sign::Gives(gained[..gained.len() - end].to_vec())];
     signs.extend(compare("%").map(Sign::Percents));
     signs.extend(compare("\u{fffd}").map(Sign::Replacements));
-    let is_swap = signs.len() == 1 && lost.len() > end && gained.len() > end;
-    signs.extend(is_swap.then_some(Sign::Garbles));
+    let is_swap = lost.len() > end && gained.len() > end;
+    signs.extend((is_swap && signs.len() == 1).then_some(Sign::Garbles));
+    let literal = input
+        .utf8_chunks()
+        .flat_map(|chunk| chunk.valid().chars())
+        .find(|it| !it.is_ascii());
+    let is_lost = literal.is_some_and(|it| compare(&it.to_string()) == Some(Ordering::Less));
+    signs.extend((is_swap && is_lost).then_some(Sign::ManglesLiteral));
     signs
 }

@@ -37,6 +37,8 @@ pub(super) struct Triage {
     pub usual: Option<Charset>,
     pub bugs: Vec<Bug>,
     pub triggers: Vec<Trigger>,
+    /// The vectors that passed when the baseline was recorded.
+    pub passed: Vec<Request>,
     /// How often a failure that looked so has turned out to be nothing new.
     repeats: HashMap<(Verdict, Vec<Sign>), usize>,
     has_stalled: bool,
@@ -49,6 +51,7 @@ impl Triage {
             usual,
             bugs: Vec::new(),
             triggers: Vec::new(),
+            passed: Vec::new(),
             repeats: HashMap::new(),
             has_stalled: false,
         }
@@ -188,17 +191,34 @@ impl Triage {
         &mut self,
         subject: &mut Subject<'_>,
         failure: Failure,
-        mut condition: Condition,
+        condition: Condition,
         is_excused: bool,
     ) -> bool {
         let (family, request) = (failure.family(), failure.request.clone());
         let variant = Variant::new(self.profile, failure, &condition);
-        // What the baseline excuses is never filed under a bug that it does not.
-        let mut bugs = (self.bugs.iter_mut()).filter(|bug| bug.is_excused || !is_excused);
+        let mut trigger = Trigger {
+            condition,
+            charset: request.charset.filter(|_| request.charset != self.usual),
+            family,
+            is_foretold: false,
+        };
+        // A known failure may shrink into a new bug, which then shows in vectors that once passed.
+        let is_hit = |it: &&Request| !hits([&trigger], self.profile, it).is_empty();
+        let passed = self
+            .passed
+            .iter()
+            .filter(|_| family.is_failure())
+            .filter(is_hit);
+        let is_regression = subject.first_failing(passed.cloned(), family).is_some();
+        let is_excused = is_excused && !is_regression;
+        let mut bugs = self.bugs.iter_mut().filter(|bug| match bug.is_excused {
+            true => !is_regression,
+            false => !is_excused,
+        });
         let bug = bugs.find(|bug| {
             let inner = bug.variants.iter().find(|known| variant.wraps(known));
             if let Some(inner) = inner {
-                condition = Condition::Bytes(inner.failure.request.input.clone());
+                trigger.condition = Condition::Bytes(inner.failure.request.input.clone());
             }
             inner.is_some() || bug.variants.iter().any(|known| variant.is_like(known))
         });
@@ -218,12 +238,7 @@ impl Triage {
                 variants: vec![variant],
             });
         }
-        self.triggers.push(Trigger {
-            condition,
-            charset: request.charset.filter(|_| request.charset != self.usual),
-            family,
-            is_foretold: false,
-        });
+        self.triggers.push(trigger);
         true
     }
 

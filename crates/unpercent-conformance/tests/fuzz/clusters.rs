@@ -86,7 +86,7 @@ one_bug! {
     always_crashes: Decoder::new(|_| fault(FaultKind::Crash));
     any_multiple_of_a_length: also(like(Profile::Whatwg), |it| it.len() % 128 == 127, spoil);
     a_lead_byte_in_any_character: also(like(Profile::Whatwg), |it| has(it, "%E6"), spoil);
-    a_long_run: also(like(Profile::Whatwg), |it| it.split(|&b| b == b'%').count() > 50, spoil);
+    a_long_run: also(like(Profile::Whatwg), |it| runs(it).iter().any(|&run| run > 30), spoil);
     escape_across_any_buffer: also(
         like(Profile::Whatwg),
         |it| it.iter().skip(63).step_by(64).any(|&byte| byte == b'%'),

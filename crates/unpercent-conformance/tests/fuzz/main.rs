@@ -106,6 +106,22 @@ fn has(bytes: &[u8], part: impl AsRef<[u8]>) -> bool {
     memchr::memmem::find(bytes, part.as_ref()).is_some()
 }
 
+/// The lengths of the runs of escapes.
+fn runs(input: &[u8]) -> Vec<usize> {
+    let (mut runs, mut next) = (Vec::new(), usize::MAX);
+    for at in memchr::memchr_iter(b'%', input) {
+        let digits = input.get(at + 1..at + 3);
+        if digits.is_some_and(|digits| digits.iter().all(u8::is_ascii_hexdigit)) {
+            match runs.last_mut() {
+                Some(run) if at == next => *run += 1,
+                _ => runs.push(1),
+            }
+            next = at + 3;
+        }
+    }
+    runs
+}
+
 fn campaign(profile: Profile, runs: u64) -> Campaign<'static> {
     Campaign::new(profile, 1, Budget::Runs(runs))
 }

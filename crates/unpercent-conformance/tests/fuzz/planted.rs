@@ -29,22 +29,6 @@ fn expect(profile: Profile, length: usize, kind: Option<FaultKind>, condition: C
     assert_eq!(Vec::from_iter(lengths), [length], "{:?}", inputs(&summary));
 }
 
-/// The lengths of the runs of escapes.
-fn runs(input: &[u8]) -> Vec<usize> {
-    let (mut runs, mut next) = (Vec::new(), usize::MAX);
-    for at in memchr::memchr_iter(b'%', input) {
-        let digits = input.get(at + 1..at + 3);
-        if digits.is_some_and(|digits| digits.iter().all(u8::is_ascii_hexdigit)) {
-            match runs.last_mut() {
-                Some(run) if at == next => *run += 1,
-                _ => runs.push(1),
-            }
-            next = at + 3;
-        }
-    }
-    runs
-}
-
 fn is_at(input: &[u8], offset: usize, part: &str) -> bool {
     (input.get(offset..)).is_some_and(|rest| rest.starts_with(part.as_bytes()))
 }
