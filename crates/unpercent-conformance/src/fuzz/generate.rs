@@ -83,8 +83,9 @@ impl<'a> Generator<'a> {
         let charset = match is_other {
             0 => charsets[0].0,
             // The charset of a vector is more often one that is hard to get right.
-            _ => Some(pick(vectors, &mut self.rng).charset)
-                .filter(|&charset| charset != charsets[0].0)
+            _ => (0..4)
+                .map(|_| pick(vectors, &mut self.rng).charset)
+                .find(|&charset| charset != charsets[0].0)
                 .unwrap_or_else(|| pick(&charsets[1..], &mut self.rng).0),
         };
         let alphabet = self.material.alphabet(charset);
