@@ -10,7 +10,7 @@ use crate::{Sample, model};
 
 /// More or longer seeds would use up a short campaign before it has mutated anything.
 const MOST_SEEDS: usize = 400;
-const LONGEST_SEED: usize = 1024;
+const LONGEST_SEED: usize = 200;
 
 /// Pieces of escaped input that matter beside one another, each of which may be no vector alone.
 const TRAPS: &str = "% %% %4 %41 %aB %25 %2B + %20 %0A %00 %7F %+1 %-0 %0x & = / u %u %u0041 %u000A \
