@@ -70,7 +70,7 @@ impl Corpus {
         Some(match self {
             Self::Escaped => case.input().to_vec(),
             Self::Unescaped => model::unescape(case.input()),
-            Self::VectorFiles => (rng.u8(..4) == 0).then(|| to_toml([case]))?.into(),
+            Self::VectorFiles => (rng.u8(..4) == 0).then(|| short_file(case, rng))?.into(),
             Self::ProtocolLines => match rng.choice(Vec::from_iter(case.answers()))?.1.result() {
                 Ok(output) => format!("{}\tok\t{}\n", rng.u16(..), hex::encode(output)).into(),
                 Err(error) => format!("{}\terror\t{error}\r\n", rng.u16(..)).into(),
@@ -83,7 +83,7 @@ impl Corpus {
     fn files(self) -> Vec<Vec<u8>> {
         // The paragraphs of these files are whole tables.
         let start =
-            |(_, text): (String, &str)| Vec::from_iter(text.split("\n\n").take(4)).join("\n\n");
+            |(_, text): (String, &str)| Vec::from_iter(text.split("\n\n").take(3)).join("\n\n");
         let texts = match self {
             Self::Escaped | Self::Unescaped => Vec::new(),
             Self::VectorFiles => vector_files().into_iter().map(start).collect(),
@@ -106,7 +106,8 @@ impl Corpus {
                 .map(String::from)
                 .collect(),
         };
-        texts.into_iter().map(Vec::from).collect()
+        let is_short = |text: &String| text.len() <= 5 * LONGEST_SEED;
+        texts.into_iter().filter(is_short).map(Vec::from).collect()
     }
 
     /// The traps and the short seeds, or for a parser the words of its seeds.
@@ -129,6 +130,15 @@ impl Corpus {
         words.retain(|word| (1..=32).contains(&word.len()));
         words.into_iter().collect()
     }
+}
+
+/// A vector file with `case` and a few of its answers.
+fn short_file(case: &Case, rng: &mut Rng) -> String {
+    let mut short = Case::new(case.id(), "Why.", case.input()).with_tag("tag");
+    for (profile, answer) in rng.choose_multiple(case.answers(), 3) {
+        short = short.with_answer(profile, answer.clone());
+    }
+    to_toml([&short])
 }
 
 /// An endless, repeatable supply of samples: words of the dictionary, alone or put into a seed.

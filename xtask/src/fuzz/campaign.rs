@@ -10,7 +10,7 @@ use crate::tools;
 
 const WORK: &str = "target/fuzz";
 /// An input that takes longer than ten seconds is a finding too.
-const LIMITS: [&str; 2] = ["-max_len=2048", "-timeout=10"];
+const TIMEOUT: &str = "-timeout=10";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
@@ -114,7 +114,7 @@ impl Campaign {
         let seconds = self.seconds.to_string();
         let run = cmd!(
             sh,
-            "{binary} {corpus} {WORK}/seeds/{target} -dict={WORK}/seeds/{target}.dict {LIMITS...}
+            "{binary} {corpus} {WORK}/seeds/{target} -dict={WORK}/seeds/{target}.dict -max_len=2048 {TIMEOUT}
              -max_total_time={seconds} -exact_artifact_path={crash} -print_final_stats=1"
         );
         let output = run.ignore_status().output()?;
@@ -143,7 +143,7 @@ fn report(sh: &Shell, target: &str, binary: &Path, crash: &Path) -> Result<()> {
     sh.copy_file(crash, &minimal)?;
     let minimise = cmd!(
         sh,
-        "{binary} {crash} {LIMITS...} -minimize_crash=1 -max_total_time=5 -exact_artifact_path={minimal}"
+        "{binary} {crash} {TIMEOUT} -minimize_crash=1 -max_total_time=5 -exact_artifact_path={minimal}"
     );
     // Each step crashes on purpose, and symbols for its stack trace would take most of the time.
     toolchain::succeeds(
@@ -152,9 +152,13 @@ fn report(sh: &Shell, target: &str, binary: &Path, crash: &Path) -> Result<()> {
             .env("RUST_BACKTRACE", "0"),
     );
 
-    let replay = cmd!(sh, "{binary} {minimal} {LIMITS...}").env("RUST_BACKTRACE", "0");
-    let log = replay.ignore_status().output()?.stderr;
-    let log = String::from_utf8_lossy(&log);
+    let replay = cmd!(sh, "{binary} {minimal} {TIMEOUT}").env("RUST_BACKTRACE", "0");
+    let replayed = replay.ignore_status().output()?;
+    if replayed.status.success() {
+        println!("    This sample does not fail alone: see {WORK}/{target}.log");
+        return Ok(());
+    }
+    let log = String::from_utf8_lossy(&replayed.stderr);
     let cause = log
         .lines()
         .skip_while(|line| !line.starts_with("Running:"))
