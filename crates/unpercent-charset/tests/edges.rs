@@ -166,3 +166,10 @@ fn encoding_borrows_just_when_nothing_changes() {
 fn debug_output_names_the_charset() {
     assert_eq!(format!("{:?}", Charset::EUC_JP), "Charset(euc-jp)");
 }
+
+#[test]
+fn every_ascii_character_is_in_ascii() {
+    let decoder = Decoder::new(Charset::ASCII).keep_controls(true);
+    assert_eq!(decoder.decode("%41%0A").unwrap(), "A%0A");
+    assert_eq!(Encoder::new(Charset::ASCII).encode("A\n").unwrap(), "A%0A");
+}
