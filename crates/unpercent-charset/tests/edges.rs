@@ -173,3 +173,25 @@ fn every_ascii_character_is_in_ascii() {
     assert_eq!(decoder.decode("%41%0A").unwrap(), "A%0A");
     assert_eq!(Encoder::new(Charset::ASCII).encode("A\n").unwrap(), "A%0A");
 }
+
+#[test]
+fn a_character_that_ascii_lacks_is_refused_or_named() {
+    let encoder = Encoder::new(Charset::ASCII);
+    assert_eq!(encoder.encode("abcé").unwrap_err().range(), 3..5);
+    let named = encoder.character_references(true).encode("aé");
+    assert_eq!(named.unwrap(), "a%26%23233%3B");
+}
+
+#[test]
+fn a_stream_does_not_wait_for_a_character_that_was_cut_short() {
+    let (mut stream, mut out) = (UTF_8.errors(Errors::Replace).stream(), String::new());
+    stream.push(b"\xE6%41%E6\xC3\xA9", &mut out).unwrap();
+    assert_eq!(out, "\u{FFFD}A\u{FFFD}é");
+}
+
+#[test]
+fn finishing_a_stream_settles_what_it_held() {
+    let (mut stream, mut out) = (UTF_8.stream(), String::new());
+    stream.push("a%E6", &mut out).unwrap();
+    assert_eq!(stream.finish(&mut out).unwrap_err().range(), 1..4);
+}
