@@ -195,3 +195,16 @@ fn finishing_a_stream_settles_what_it_held() {
     stream.push("a%E6", &mut out).unwrap();
     assert_eq!(stream.finish(&mut out).unwrap_err().range(), 1..4);
 }
+
+#[test]
+fn a_code_before_a_nul_does_not_change_how_later_ones_read() {
+    let cyrillic = Decoder::new(Charset::WINDOWS_1251);
+    assert_eq!(cyrillic.decode("%C1%00%BF").unwrap(), "Б\0ї");
+
+    let decoder = Decoder::new(Charset::EUC_JP).errors(Errors::Replace);
+    assert_eq!(decoder.decode("%C6%00").unwrap(), "\u{FFFD}\0");
+    let (mut stream, mut out) = (decoder.stream(), String::new());
+    stream.push("%C6", &mut out).unwrap();
+    stream.push_last("%FC", &mut out).unwrap();
+    assert_eq!(out, "日");
+}
