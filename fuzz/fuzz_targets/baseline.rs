@@ -1,3 +1,5 @@
+//! The `baseline` property under libFuzzer.
+
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| unpercent_properties::fuzz("baseline", data));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| unpercent_fuzz::fuzz("baseline", data));

@@ -1,3 +1,5 @@
+//! The `charsets` property under libFuzzer.
+
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| unpercent_properties::fuzz("charsets", data));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| unpercent_fuzz::fuzz("charsets", data));

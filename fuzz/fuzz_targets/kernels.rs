@@ -1,3 +1,5 @@
+//! The `kernels` property under libFuzzer.
+
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| unpercent_properties::fuzz("kernels", data));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| unpercent_fuzz::fuzz("kernels", data));

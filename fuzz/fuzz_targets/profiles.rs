@@ -1,3 +1,5 @@
+//! The `profiles` property under libFuzzer.
+
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| unpercent_properties::fuzz("profiles", data));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| unpercent_fuzz::fuzz("profiles", data));

@@ -1,3 +1,5 @@
+//! The `window` property under libFuzzer.
+
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| unpercent_properties::fuzz("window", data));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| unpercent_fuzz::fuzz("window", data));

@@ -175,7 +175,11 @@ fn report(sh: &Shell, target: &str, binary: &Path, crash: &Path) -> Result<()> {
 }
 
 fn properties(sh: &Shell) -> xshell::Cmd<'_> {
-    cmd!(sh, "cargo run --quiet --package unpercent-properties --").quiet()
+    cmd!(
+        sh,
+        "cargo run --quiet --package unpercent-fuzz --example samples --"
+    )
+    .quiet()
 }
 
 /// The number after the last `key` in libFuzzer's log.

@@ -64,6 +64,7 @@ fn unpack(sh: &Shell, directory: &Path) -> Result<Vec<String>> {
         let path = directory.join(stem).display().to_string();
         arguments.extend(match package {
             "unpercent-cli" => ["--path".into(), path],
+            "unpercent-fuzz" | "xtask" => continue,
             _ => [
                 "--config".into(),
                 format!("patch.crates-io.{package}.path={path:?}"),

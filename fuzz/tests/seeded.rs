@@ -2,7 +2,7 @@
 
 use std::panic::catch_unwind;
 
-use unpercent_properties::{Sample, Target};
+use unpercent_fuzz::{Sample, Target};
 
 fn run(name: &str, count: usize) {
     let factor = std::env::var("SAMPLE_FACTOR").map_or(1, |factor| factor.parse().unwrap());
@@ -23,7 +23,7 @@ macro_rules! tests {
             let names = [$(stringify!($name)),*];
             assert_eq!(Vec::from_iter(Target::ALL.iter().map(|target| target.name)), names);
             for name in names {
-                assert!(include_str!("../../Cargo.toml").contains(&format!("name = \"{name}\"")));
+                assert!(include_str!("../Cargo.toml").contains(&format!("name = \"{name}\"")));
             }
         }
     };

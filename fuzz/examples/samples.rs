@@ -5,9 +5,9 @@ use std::time::Duration;
 use std::{fs, panic, process, thread};
 
 use anyhow::{Context, Result, bail};
-use unpercent_properties::{Sample, Target};
+use unpercent_fuzz::{Sample, Target};
 
-const USAGE: &str = "usage: unpercent-properties seeds DIR | finding TARGET CRASH DIR";
+const USAGE: &str = "usage: samples seeds DIR | finding TARGET CRASH DIR";
 
 fn main() -> Result<()> {
     let arguments = Vec::from_iter(std::env::args().skip(1));

@@ -1,7 +1,7 @@
 //! The properties that the fuzz targets and the seeded tests both check. See `docs/testing.md`.
 //!
 //! ```
-//! unpercent_properties::replay("text", "shift_jis", 0x0101, 7, b"%83e%83%0A");
+//! unpercent_fuzz::replay("text", "shift_jis", 0x0101, 7, b"%83e%83%0A");
 //! ```
 
 mod check;

@@ -20,7 +20,7 @@ impl Target {
     pub fn finding_as_test(&self, sample: &Sample) -> String {
         let (name, target) = (self.finding_name(sample), self.name);
         format!(
-            "#[test]\nfn {name}() {{\n    unpercent_properties::replay({target:?}, {sample:?});\n}}\n"
+            "#[test]\nfn {name}() {{\n    unpercent_fuzz::replay({target:?}, {sample:?});\n}}\n"
         )
     }
 
