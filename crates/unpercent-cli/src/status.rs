@@ -3,8 +3,13 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::LazyLock;
 
 use anstyle::AnsiColor;
+use indicatif::MultiProgress;
+
+/// The progress bars that a message must not be written over.
+pub static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
 /// The verdict of a command that could run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +39,7 @@ pub fn say(label: &str, message: impl Display) {
         AnsiColor::Yellow
     };
     let style = colour.on_default().bold();
-    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {message}");
+    let _ = BARS.suspend(|| writeln!(anstream::stderr(), "{style}{label}:{style:#} {message}"));
 }
 
 /// A reader such as `head` has seen enough, which is no failure.

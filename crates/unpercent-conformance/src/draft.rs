@@ -24,6 +24,12 @@ impl Draft {
         // Unlike the usual temporary file, this one gets the permissions of any new file.
         let file = tempfile::Builder::new().make_in(directory, |path| File::create_new(path))?;
         if let Some(old) = old {
+            // Only some users may give a file away.
+            #[cfg(unix)]
+            let _ = {
+                use std::os::unix::fs::{MetadataExt, fchown};
+                fchown(&file, Some(old.uid()), Some(old.gid()))
+            };
             file.as_file().set_permissions(old.permissions())?;
         }
         Ok(Self { file, target })

@@ -19,7 +19,7 @@ use output::Output;
 use pump::{Pump, Stop};
 use unpercent_conformance::internal::show;
 
-use crate::status::Status;
+use crate::status::{self, Status};
 
 /// A file is long enough for a progress bar from this size on.
 const LONG_FILE: u64 = 16 << 20;
@@ -111,6 +111,14 @@ impl Lines {
 
     fn feed(&self, pump: &mut Pump) -> Result<(), Stop> {
         for (string, number) in self.strings.iter().zip(1..) {
+            if !string.as_encoded_bytes().contains(&b'%') && Path::new(string).is_file() {
+                status::say(
+                    "note",
+                    format_args!(
+                        "argument {number} is taken as text; to read the file of that name, use -i"
+                    ),
+                );
+            }
             pump.argument(format!("argument {number}"), string.as_encoded_bytes())?;
         }
         let standard_input = Path::new("-");
@@ -136,7 +144,8 @@ impl Lines {
         }
         let style = ProgressStyle::with_template("{wide_bar} {bytes} of {total_bytes}, {eta} left");
         let style = style.expect("the template is sound");
-        ProgressBar::new(size)
+        status::BARS
+            .add(ProgressBar::new(size))
             .with_style(style)
             .with_finish(ProgressFinish::AndClear)
     }

@@ -68,6 +68,15 @@ impl Sink {
         let Some(path) = path else {
             return Ok(Self::Direct(Box::new(io::stdout().lock())));
         };
+        // These are links to a file that the shell has opened, perhaps to append to.
+        if ["/dev/fd", "/dev/stdout", "/dev/stderr", "/proc"]
+            .iter()
+            .any(|open| path.starts_with(open))
+        {
+            return Ok(Self::Direct(Box::new(
+                File::options().append(true).open(path)?,
+            )));
+        }
         // A device or a pipe cannot be replaced.
         if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
             return Ok(Self::Direct(Box::new(File::create(path)?)));

@@ -11,6 +11,7 @@ pub fn refusal(start: &[u8]) -> Option<&'static str> {
             Some(UTF_16)
         }
         [0x1F, 0x8B, ..] => Some("is compressed with gzip; pipe it through `gzip -dc`"),
-        _ => None,
+        // Windows ends a line so, whatever characters it starts with.
+        _ => memchr::memmem::find(start, b"\r\0\n").map(|_| UTF_16),
     }
 }

@@ -78,7 +78,7 @@ struct Change<'a> {
 
 impl Filter for RepairFilter {
     fn line(&mut self, line: &Line, out: &mut Vec<u8>) -> Result<(), Fault> {
-        const HINT: &str = "repair reads UTF-8; convert a file in another charset first, with `iconv -f latin1 -t utf-8` for one";
+        const HINT: &str = "repair reads UTF-8; convert the file first, with iconv if you know its charset, or else with `unpercent decode --charset auto`";
         let input = line.text().map_err(|fault| fault.hint(HINT))?;
         let repair = self
             .repairer

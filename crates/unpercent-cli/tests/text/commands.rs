@@ -39,6 +39,12 @@ fn options_of_decode() {
         ("--profile whatwg --errors ignore", "%FF%0A", "\n"),
         ("--profile whatwg --errors keep-escaped", "%fF%0A", "%fF\n"),
         ("--plus", "a+%2B", "a +"),
+        ("--query", "\"/?q=a\" 200", "q\ta\n"),
+        (
+            "--charset auto --lang ja",
+            "%C6%FC%CB%DC%B8%EC,caf%C3%A9",
+            "日本語,café",
+        ),
         ("--profile whatwg-form", "a+%2B", "a +"),
         ("--profile bytes --plus --keep /", "+%2f%3F", " %2f?"),
         (
@@ -189,6 +195,7 @@ fn explain() {
 fn explain_ends_with_the_command_for_the_charset() {
     for (input, options) in [
         ("%83e%83X%83g", "--charset shift_jis"),
+        ("%1B%24B%25%5E%25k%25A2%3D%1B%28B", "--charset iso-2022-jp"),
         ("%1B%24BF%7CK%5C%1B%28B", "--charset iso-2022-jp"),
         ("%83e%83X%83g/%A5%C6%A5%B9%A5%C8", "--charset auto"),
         ("%2583e%2583X%2583g", "--charset shift_jis --times 2"),

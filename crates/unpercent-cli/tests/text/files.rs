@@ -187,6 +187,20 @@ fn output_keeps_a_link_and_permissions() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn output_to_an_open_descriptor_does_not_replace_its_file() {
+    let log = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&log, "old\n").unwrap();
+    let appended = fs::File::options().append(true).open(&log).unwrap();
+    let mut command = std::process::Command::new(crate::BINARY);
+    command
+        .args(["decode", "%41", "-o", "/dev/fd/1"])
+        .stdout(appended);
+    assert!(command.status().unwrap().success());
+    assert_eq!(fs::read_to_string(&log).unwrap(), "old\nA\n");
+}
+
 #[test]
 fn several_inputs_stay_apart_and_a_missing_one_is_named() {
     let file = tempfile::NamedTempFile::new().unwrap();

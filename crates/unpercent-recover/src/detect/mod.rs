@@ -43,7 +43,7 @@ impl Detector {
 
     /// The values in a URL, query string or log line that need a charset, in order.
     ///
-    /// Values end at blanks and at `/ ? & = ; # " < >`. Each gets its own guess, in the light of
+    /// Values end at blanks and at `/ ? & = ; , # " < >`. Each gets its own guess, in the light of
     /// the rest of the line.
     pub fn values(&mut self, line: &[u8]) -> Result<&[Value], TooLong> {
         check_length(line)?;

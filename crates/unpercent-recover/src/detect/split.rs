@@ -9,7 +9,7 @@ use crate::iso_2022_jp::{self, ESC};
 pub fn is_delimiter(byte: u8) -> bool {
     const DELIMITERS: [bool; 256] = {
         let mut table = [false; 256];
-        let mut list: &[u8] = b"\t\n\r \"#&/;<=>?";
+        let mut list: &[u8] = b"\t\n\r \"#&,/;<=>?";
         while let [byte, rest @ ..] = list {
             table[*byte as usize] = true;
             list = rest;

@@ -198,7 +198,8 @@ fn query(line: &[u8]) -> Range<usize> {
     match memchr::memchr2(b'?', b'#', line).filter(|&at| line[at] == b'?') {
         Some(mark) => {
             mark + 1
-                ..memchr::memchr2(b'#', b' ', &line[mark..]).map_or(line.len(), |end| mark + end)
+                ..memchr::memchr3(b'#', b' ', b'"', &line[mark..])
+                    .map_or(line.len(), |end| mark + end)
         }
         None => 0..0,
     }

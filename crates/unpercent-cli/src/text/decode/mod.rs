@@ -61,7 +61,7 @@ pub struct Decode {
     /// Split form data at `&` and `=` first, and print a line for each pair: name, tab, value
     #[arg(long)]
     form: bool,
-    /// Like --form, for the query of a URL or a log line: from the first `?` to a `#` or a space
+    /// Like --form, for the query of a URL or a log line: from the first `?` to a `#`, `"` or space
     #[arg(long, conflicts_with = "form")]
     query: bool,
     #[command(flatten)]

@@ -21,7 +21,7 @@ pub struct Findings {
 impl Findings {
     pub fn new(input: &[u8]) -> Self {
         let (mut innermost, mut times) = (input.to_vec(), 1);
-        while times < MOST_TIMES && !places(&innermost, is_escaped_escape).is_empty() {
+        while times < MOST_TIMES && has_outer_layer(&innermost) {
             innermost = undo_percent_signs(&innermost);
             times += 1;
         }
@@ -40,7 +40,8 @@ impl Findings {
             input,
             is_escaped_escape,
             "an escaped `%` before two hex digits, so this looks escaped twice",
-        ) {
+        ) && times > 1
+        {
             findings
                 .options
                 .extend(["--times".into(), times.to_string()]);
@@ -88,6 +89,13 @@ fn places(input: &[u8], test: impl Fn(&[u8]) -> bool) -> Vec<usize> {
     memchr::memchr_iter(b'%', input)
         .filter(|&at| test(&input[at..]))
         .collect()
+}
+
+/// Escaping twice leaves only the escapes of printable ASCII.
+fn has_outer_layer(input: &[u8]) -> bool {
+    let is_inner =
+        |rest: &[u8]| escaped_byte(rest).is_some_and(|byte| !matches!(byte, b' '..=b'~'));
+    !places(input, is_escaped_escape).is_empty() && places(input, is_inner).is_empty()
 }
 
 fn is_escaped_escape(rest: &[u8]) -> bool {

@@ -55,6 +55,7 @@ impl Explain {
                 (true, _) if guessed.len() > 1 => "likeliest for a part",
                 (true, true) => "likeliest",
                 (true, false) => "likeliest, but not all valid",
+                (false, true) if guessed.is_empty() => "valid",
                 (false, true) => "valid too",
                 (false, false) => "not valid",
             };
