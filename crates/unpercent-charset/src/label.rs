@@ -8,29 +8,42 @@ use crate::Charset;
 
 /// Python's names that are no WHATWG label, and the labels that WHATWG gives to windows-1252 but
 /// that mean ASCII. All are [`squashed`].
-const ALIASES: [(Charset, &str); 16] = [
-    (Charset::UTF_8, "u8 utf cp65001"),
+const ALIASES: [(Charset, &str); 17] = [
+    (Charset::UTF_8, "u8 utf cp65001 utf8ucs2 utf8ucs4"),
     (
         Charset::ASCII,
-        "usascii us 646 cp367 ibm367 csascii iso646us isoir6 ansix341968 ansix341986",
+        "usascii us 646 cp367 ibm367 csascii iso646us iso646irv1991 isoir6 ansix341968 ansix341986",
     ),
     (Charset::LATIN_1, "latin 8859 iso8859"),
-    (Charset::SHIFT_JIS, "cp932 932 mskanji"),
+    (Charset::SHIFT_JIS, "cp932 932 mskanji xmacjapanese"),
     (Charset::EUC_JP, "ujis"),
     (
         Charset::GBK,
-        "cp936 936 ms936 euccn eucgb2312cn gb231280 gb23121980",
+        "cp936 936 ms936 euccn eucgb2312cn gb231280 gb23121980 xmacsimpchinese",
     ),
     (Charset::GB18030, "gb180302000"),
-    (Charset::BIG5, "cp950 950 ms950 big5tw big5hkscs hkscs"),
-    (Charset::EUC_KR, "cp949 949 ms949 uhc ksx1001 ksc56011987"),
-    (Charset::WINDOWS_874, "cp874 874 tis620 thai"),
+    (
+        Charset::BIG5,
+        "cp950 950 ms950 big5tw big5hkscs hkscs xmactradchinese",
+    ),
+    (
+        Charset::EUC_KR,
+        "cp949 949 ms949 uhc ksx1001 ksc56011987 xmackorean",
+    ),
+    (
+        Charset::WINDOWS_874,
+        "cp874 874 thai tis620 tis6200 tis62025290 tis62025291 isoir166 iso8859112001",
+    ),
     (Charset::MACINTOSH, "macroman"),
     (Charset::X_MAC_CYRILLIC, "maccyrillic"),
+    (Charset::ISO_8859_10, "iso8859101992"),
     (Charset::ISO_8859_13, "latin7 l7"),
-    (Charset::ISO_8859_14, "latin8 l8"),
+    (
+        Charset::ISO_8859_14,
+        "latin8 l8 isoceltic isoir199 iso8859141998",
+    ),
     (Charset::ISO_8859_15, "latin9"),
-    (Charset::ISO_8859_16, "latin10 l10"),
+    (Charset::ISO_8859_16, "latin10 l10 isoir226 iso8859162001"),
 ];
 
 /// The names of Shift_JIS that Python takes for Microsoft's variant.
@@ -91,6 +104,8 @@ impl Charset {
             label.replace('_', "-"),
             key.clone(),
             format!("cp{key}"),
+            // Python's `iso_8859_2_1987` is WHATWG's `iso_8859-2:1987`.
+            label.replace("8859_", "8859-").replace("_19", ":19"),
         ];
         let encoding = spellings
             .iter()

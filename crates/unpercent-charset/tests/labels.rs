@@ -23,7 +23,7 @@ fn labels_and_python_spellings() {
         ("ascii", "us-ascii US_ASCII ansi_x3.4-1968 646"),
         (
             "latin-1",
-            "latin1 latin_1 l1 iso-8859-1 iso8859_1 iso_8859-1:1987 cp819 ibm819 csisolatin1 iso-ir-100",
+            "latin1 latin_1 l1 iso-8859-1 iso8859_1 iso_8859-1:1987 iso_8859_1_1987 cp819 ibm819 csisolatin1 iso-ir-100",
         ),
         ("windows-1252", "cp1252 x-cp1252 1252 windows_1252"),
         (
@@ -36,6 +36,8 @@ fn labels_and_python_spellings() {
         ("gbk", "cp936 gb2312 gb_2312-80"),
         ("big5", "cp950 big5-hkscs"),
         ("iso-8859-16", "iso8859_16 latin10"),
+        ("iso-8859-5", "ISO_8859_5_1988"),
+        ("windows-874", "tis_620_2529_1 iso_8859_11_2001"),
         ("ibm866", "cp866 866"),
         ("python:euc_jp", "python:euc-jp"),
     ] {
