@@ -49,9 +49,10 @@ impl Encoder {
         self
     }
 
-    /// Encodes `input`. Borrows when nothing changes.
+    /// Encodes `input`, which is bytes or text. Borrows when nothing changes.
     #[inline]
-    pub fn encode<'a>(&self, input: &'a [u8]) -> Cow<'a, str> {
+    pub fn encode<'a>(&self, input: &'a (impl AsRef<[u8]> + ?Sized)) -> Cow<'a, str> {
+        let input = input.as_ref();
         let Some(first) = self.changed.find(input) else {
             // SAFETY: no byte is in `changed`, so all are ASCII.
             return Cow::Borrowed(unsafe { str::from_utf8_unchecked(input) });
@@ -64,7 +65,11 @@ impl Encoder {
     }
 
     /// Appends the encoded `input` to `out`. Input may be split anywhere.
-    pub fn encode_into(&self, mut input: &[u8], out: &mut String) {
+    pub fn encode_into(&self, input: impl AsRef<[u8]>, out: &mut String) {
+        self.append(input.as_ref(), out);
+    }
+
+    fn append(&self, mut input: &[u8], out: &mut String) {
         // SAFETY: only ASCII is appended: escapes, `+`, and bytes that are not in `changed`.
         let out = unsafe { out.as_mut_vec() };
         let mut encoded = [0; 3 * BATCH + 1];

@@ -50,5 +50,5 @@ pub fn decode(input: &str) -> Cow<'_, str> {
 /// part of a URL. Borrows when nothing changes.
 #[inline]
 pub fn encode(text: &str) -> Cow<'_, str> {
-    bytes::Encoder::new().encode(text.as_bytes())
+    bytes::Encoder::new().encode(text)
 }
