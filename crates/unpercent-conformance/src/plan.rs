@@ -47,16 +47,23 @@ pub struct Trap<'s> {
 }
 
 impl<'s> Trap<'s> {
+    /// The tag of every fuzz finding.
+    const FUZZ: Self = Self {
+        trap: "An input that `unpercent fuzz` found, and shrank.",
+        why: "The answer is unpercent's, and no specification or runtime has confirmed it yet.",
+        fix: "Check the answer against what defines the profile, then mend whichever side is wrong.",
+    };
+
     /// A user's own vectors may use the tags of the embedded suite without explaining them again.
     pub fn find(suite: &'s Suite, name: &str) -> Option<Self> {
-        let tag = || suite.tag(name).or_else(|| Suite::embedded().tag(name));
-        sweep::trap(name).or_else(|| {
-            tag().map(|tag| Self {
-                trap: tag.trap(),
-                why: tag.why(),
-                fix: tag.fix(),
-            })
-        })
+        let tag = suite.tag(name).or_else(|| Suite::embedded().tag(name));
+        let explained = tag.map(|tag| Self {
+            trap: tag.trap(),
+            why: tag.why(),
+            fix: tag.fix(),
+        });
+        let finding = (name == "fuzz").then_some(Self::FUZZ);
+        sweep::trap(name).or(explained).or(finding)
     }
 }
 

@@ -10,9 +10,9 @@ const MESSAGE: usize = 200;
 
 /// Controls, blanks other than the space, and whatever else would hide or mislead.
 pub(crate) fn is_hidden(c: char) -> bool {
-    c.is_control()
-        || c == char::REPLACEMENT_CHARACTER
-        || !c.is_ascii() && c.escape_debug().len() > 1
+    // Unicode counts the half-width sound marks as combining, but each has a cell of its own.
+    let is_plain = c.is_ascii() || matches!(c, 'ﾞ' | 'ﾟ');
+    c.is_control() || c == char::REPLACEMENT_CHARACTER || !is_plain && c.escape_debug().len() > 1
 }
 
 fn escape(bytes: &[u8], also: &[char]) -> String {

@@ -6,15 +6,18 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 use unpercent::Profile;
 use unpercent_conformance::internal::{
-    Build, Catalogue, Entry, Implementation, Mode, Program, Selection,
+    Build, Catalogue, Entry, Implementation, Mode, Program, Selection, show,
 };
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Implementation")]
 pub struct Target {
     /// A bundled adapter, such as python3 or node
-    #[arg(conflicts_with_all = ["command", "each"])]
+    #[arg(conflicts_with = "command")]
     name: Option<String>,
+    /// The rest of a command that was typed without `--`
+    #[arg(hide = true)]
+    stray: Vec<OsString>,
     /// Your own adapter, or with --each a plain filter
     #[arg(last = true)]
     command: Vec<OsString>,
@@ -56,6 +59,16 @@ pub fn seconds(text: &str) -> anyhow::Result<Duration> {
 impl Target {
     /// The bundled adapter, if one is named.
     pub fn entry(&self) -> anyhow::Result<Option<&'static Entry>> {
+        let typed = self
+            .name
+            .iter()
+            .map(OsString::from)
+            .chain(self.stray.clone());
+        ensure!(
+            self.stray.is_empty() && (self.name.is_none() || !self.each),
+            "a command of your own goes after two dashes: -- {}",
+            show::command(typed)
+        );
         ensure!(
             self.name.is_some() || !self.command.is_empty(),
             "name a bundled adapter (`unpercent check --list`), or put a command after --"

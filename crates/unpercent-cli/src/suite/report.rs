@@ -40,6 +40,7 @@ pub enum Command {
 // NAMES stands in for the target's one name, which leaves its options to COMMAND.
 #[command(mut_args = |arg| match arg.get_id().as_str() {
     "name" => arg.long("name").hide(true),
+    "stray" => arg.long("stray"),
     "profile" | "each" | "timeout" | "startup_timeout" => arg.requires("command"),
     _ => arg,
 })]

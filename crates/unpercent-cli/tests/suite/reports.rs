@@ -49,6 +49,7 @@ fn verdicts() {
         "unpercent check --vectors vectors --profile bytes -- sh adapter.sh",
         "unpercent check --vectors vectors -- sh adapter.sh '25=say error' '252b31=say ok 01'",
         "unpercent check --vectors vectors --profile bytes -- sh adapter.sh 'all=say unsupported'",
+        "unpercent check --vectors vectors --profile bytes -- sh adapter.sh 'all=say unsupported' '253431=say ok 41'",
         "unpercent check --vectors vectors --profile bytes --id plain/text --each -- sh -c 'cat; echo'",
         "unpercent check --vectors vectors --profile rfc3986 --tag percent --each -- false",
         "unpercent check --vectors vectors --profile rfc3986 --tag percent --each --reject-status 1 -- false",
@@ -121,6 +122,8 @@ fn mistakes_in_the_arguments() {
     assert_snapshot!(Sandbox::new().transcript(&[
         "unpercent check",
         "unpercent check no-such-adapter",
+        "unpercent check sh adapter.sh",
+        "unpercent check --each cat",
         "unpercent check --vectors vectors --id plain/leter -- sh adapter.sh",
         "unpercent check --vectors vectors --tag percnt --profile bytes -- sh adapter.sh",
         "unpercent check --vectors vectors --profile java -- sh adapter.sh",

@@ -56,6 +56,14 @@ impl Record {
         }
     }
 
+    /// The wrong output, if it was short enough to be spelled out.
+    pub fn output(&self) -> Option<&[u8]> {
+        match &self.actual {
+            Actual::Bytes(bytes) => Some(bytes),
+            Actual::None | Actual::Long { .. } => None,
+        }
+    }
+
     fn describes(&self, result: &Tested<'_>) -> bool {
         self.verdict == result.verdict
             && match (&self.actual, result.output()) {

@@ -138,11 +138,10 @@ impl<'s> Observation<'s> {
 }
 
 fn recorded_answer(record: &Record) -> Answer {
-    let words = record.to_string();
-    match words.find('"') {
-        Some(quote) => Answer::Output(words[quote..].to_owned()),
+    match record.output() {
+        Some(output) => Answer::Output(show::quote(output)),
         None if record.verdict == Verdict::WronglyRejected => Answer::Rejection(String::new()),
-        None => Answer::Other(words),
+        None => Answer::Other(record.to_string()),
     }
 }
 

@@ -18,6 +18,7 @@ use crate::show::{self, count};
 
 /// A short report spells out this many traps, and only names the rest.
 const TRAPS_IN_FULL: usize = 8;
+const TRAP_LABELS: [&str; 3] = ["Trap", "Why", "Fix"];
 
 /// The words around `--id ID` in the command that runs one case again.
 #[derive(Clone, Debug)]
@@ -155,7 +156,7 @@ impl<'a> Report<'a> {
     fn explanation(&self, name: &str, items: &[Item<'_>]) -> Vec<(&'static str, String)> {
         let trap = Trap::find(self.run.suite, name).into_iter();
         let trap =
-            trap.flat_map(|trap| [("Trap", trap.trap), ("Why", trap.why), ("Fix", trap.fix)]);
+            trap.flat_map(|trap| TRAP_LABELS.into_iter().zip([trap.trap, trap.why, trap.fix]));
         let notes = self.notes.iter().filter(|note| {
             items
                 .iter()

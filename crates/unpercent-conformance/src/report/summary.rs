@@ -103,6 +103,21 @@ impl Report<'_> {
                 charsets[..charsets.len().min(6)].join(", ")
             ));
         }
+        // Lacking charsets is common, but a pass on little else than `unsupported` says little.
+        let usual = || {
+            let is_usual =
+                |it: &&Tested<'_>| it.test.request.charset == run.profile.default_charset();
+            run.results.iter().filter(is_usual)
+        };
+        let skipped = usual()
+            .filter(|it| it.verdict == Verdict::Unsupported)
+            .count();
+        if run.is_conclusive() && 2 * skipped > usual().count() {
+            remarks.push(format!(
+                "Little was tested: the reply was `unsupported` to {skipped} of the {} that need no other charset.",
+                count(usual().count(), "case")
+            ));
+        }
         let recorded = self
             .comparison
             .as_ref()

@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 
-use super::Report;
+use super::{Report, TRAP_LABELS};
 
 impl Report<'_> {
     /// The failures by trap, then the verdict, which is thus what stays on the screen.
@@ -42,16 +42,21 @@ impl Report<'_> {
             lines.push(String::new());
         }
         for group in &named {
-            let trap = group
-                .explanation
-                .first()
-                .map(|(_, text)| format!(". {text}"));
+            let mut explanation = group.explanation.iter();
+            let trap = explanation.next().map(|(_, text)| format!(". {text}"));
             lines.push(format!(
                 "{}: {}{}",
                 paint(bold, group.name),
                 group.share,
                 trap.unwrap_or_default()
             ));
+            // What is known of a failure is said once, though its trap is only named.
+            for (label, text) in explanation.filter(|(label, _)| !TRAP_LABELS.contains(label)) {
+                let line = format!("  {label}: {text}");
+                if !lines.contains(&line) {
+                    lines.push(line);
+                }
+            }
         }
         lines.extend((!named.is_empty()).then(String::new));
 
