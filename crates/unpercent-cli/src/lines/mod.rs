@@ -62,6 +62,11 @@ pub trait Filter {
         false
     }
 
+    /// Whether the output may go beyond ASCII, so that a BOM before it means something.
+    fn writes_text(&self) -> bool {
+        true
+    }
+
     /// Says what is left to say once all input was read.
     fn finish(&mut self) {}
 }

@@ -125,7 +125,8 @@ impl<'a> Pump<'a> {
         let Some(rest) = input.strip_prefix(BOM) else {
             return Ok(input);
         };
-        if self.options.output.is_some() && !self.options.json && self.output.is_empty() {
+        let is_text = self.filter.writes_text() && !self.options.json;
+        if is_text && self.options.output.is_some() && self.output.is_empty() {
             self.output.write(BOM)?;
         }
         Ok(rest)

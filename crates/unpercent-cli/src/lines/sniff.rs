@@ -1,5 +1,7 @@
 //! Files that would be misread in silence.
 
+use unpercent::bytes::escaped_byte;
+
 const UTF_16: &str = "is UTF-16, in which `%` is two bytes; convert it first, with `iconv -f utf-16 -t utf-8` for one";
 
 /// Why a file that starts with these lines cannot be read as lines of escaped text.
@@ -11,7 +13,16 @@ pub fn refusal(start: &[u8]) -> Option<&'static str> {
             Some(UTF_16)
         }
         [0x1F, 0x8B, ..] => Some("is compressed with gzip; pipe it through `gzip -dc`"),
-        // Windows ends a line so, whatever characters it starts with.
-        _ => memchr::memmem::find(start, b"\r\0\n").map(|_| UTF_16),
+        _ => memchr::memchr_iter(0, start)
+            .any(|zero| is_wide(&start[zero.saturating_sub(1)..]))
+            .then_some(UTF_16),
+    }
+}
+
+/// Whether a line end or an escape in UTF-16 comes first, whatever characters the file starts with.
+fn is_wide(rest: &[u8]) -> bool {
+    match *rest {
+        [b'%', 0, high, 0, low, ..] => escaped_byte(&[b'%', high, low]).is_some(),
+        _ => rest.starts_with(b"\r\0\n"),
     }
 }

@@ -95,4 +95,8 @@ impl Filter for EncodeFilter {
         }
         Ok(())
     }
+
+    fn writes_text(&self) -> bool {
+        false
+    }
 }

@@ -40,6 +40,7 @@ fn options_of_decode() {
         ("--profile whatwg --errors keep-escaped", "%fF%0A", "%fF\n"),
         ("--plus", "a+%2B", "a +"),
         ("--query", "\"/?q=a\" 200", "q\ta\n"),
+        ("--form", "a\t=\tb", "a%09\t%09b\n"),
         (
             "--charset auto --lang ja",
             "%C6%FC%CB%DC%B8%EC,caf%C3%A9",
@@ -84,6 +85,55 @@ fn options_of_decode() {
             expected,
             "{options}"
         );
+    }
+}
+
+#[test]
+fn the_rest_of_a_line_guides_the_guess_for_a_part_of_it() {
+    // The first character of the JIS, KS and GB tables of ideographs and syllables.
+    for (charset, text) in [("euc-jp", "亜"), ("euc-kr", "가"), ("gbk", "啊")] {
+        for (options, escaped) in [
+            ("--form", "%B0%A1"),
+            ("--query", "%B0%A1"),
+            ("--form --times 2", "%25B0%25A1"),
+        ] {
+            let line = format!("/?q={escaped}&&ie={charset}&flag");
+            let ran = run(&format!("decode --charset auto {options}"), &[&line], "");
+            let expected = format!("q\t{text}\nie\t{charset}\nflag\t\n");
+            let output = String::from_utf8(ran.stdout).unwrap();
+            assert!(output.ends_with(&expected), "{options} {line}: {output}");
+        }
+    }
+}
+
+#[test]
+fn json_and_text_agree_on_guesses() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let pieces = "%93%FA %C6%FC %E6%97%A5 %83e %1B$B %1B(B F| %25 %0A %FF % + & = / é a".split(' ');
+    let pieces: Vec<_> = pieces.map(str::as_bytes).chain([&b"\x96{"[..]]).collect();
+    let mut input = Vec::new();
+    for _ in 0..2000 {
+        (0..rng.usize(..9)).for_each(|_| input.extend(*rng.choice(&pieces).unwrap()));
+        input.push(b'\n');
+    }
+    for options in ["--times 1", "--times 2 --plus"] {
+        let output = |more| {
+            let ran = run(
+                &format!("decode --charset auto {options}{more}"),
+                &[],
+                &input,
+            );
+            String::from_utf8(ran.stdout).unwrap()
+        };
+        let (text, json) = (output(""), output(" --json"));
+        assert_eq!([text.lines().count(), json.lines().count()], [2000; 2]);
+        for (line, record) in text.lines().zip(json.lines()) {
+            assert_eq!(
+                record.parse::<serde_json::Value>().unwrap()["text"],
+                line,
+                "{record}"
+            );
+        }
     }
 }
 
@@ -147,6 +197,7 @@ fn json() {
         ("decode --json --form", "a=1+2&b"),
         ("encode --json", "a b"),
         ("repair --json --charset utf-8", "日 cafÃ©"),
+        ("repair --json --charset shift_jis", "cafÃ©"),
         ("repair --dry-run", "æ\u{97}¥æ\u{9c}¬"),
         ("repair --dry-run", "café"),
     ]));
@@ -188,6 +239,7 @@ fn explain() {
     insta::assert_snapshot!(transcript(&[
         ("explain", "q=%E6%97%A5%E6%9C%AC+100%&x=%0A'"),
         ("explain", "%25E6%2597%25A5%25E6%259C%25AC/%u5C71/東京"),
+        ("explain", "caf%C3%83%C2%A9"),
     ]));
 }
 
@@ -204,6 +256,14 @@ fn explain_ends_with_the_command_for_the_charset() {
         let command = output.lines().last().unwrap().replace('\'', "");
         assert_eq!(command, format!("  unpercent decode {options} {input}"));
     }
+}
+
+#[test]
+fn explain_shows_whole_characters_and_knows_damage() {
+    let explained = |input| String::from_utf8(run("explain", &[input], "").stdout).unwrap();
+    assert!(explained("%uD83D%uDE00%uD83D").contains("😀            lone surrogate\n"));
+    assert!(explained("%EF%BD%B6%EF%BE%9E").contains("\"ｶﾞ\""));
+    assert!(explained("cafÃ©").ends_with("  unpercent repair 'cafÃ©'\n"));
 }
 
 #[test]

@@ -80,12 +80,17 @@ fn utf16_and_gzip_are_refused_by_name() {
     let units = || "\u{FEFF}a%20b\nc\n".encode_utf16();
     let little: Vec<u8> = units().flat_map(u16::to_le_bytes).collect();
     let big: Vec<u8> = units().flat_map(u16::to_be_bytes).collect();
+    let unmarked = || "日本%20\n".encode_utf16();
+    let little_unmarked: Vec<u8> = unmarked().flat_map(u16::to_le_bytes).collect();
+    let big_unmarked: Vec<u8> = unmarked().flat_map(u16::to_be_bytes).collect();
     for (command, ..) in COMMANDS {
         for (file, cause) in [
             (&little[..], "UTF-16"),
             (&little[2..], "UTF-16"),
             (&big, "UTF-16"),
             (&big[2..], "UTF-16"),
+            (&little_unmarked, "UTF-16"),
+            (&big_unmarked, "UTF-16"),
             (b"\x1f\x8b\x08", "gzip"),
         ] {
             let ran = run(command, &[], file);
@@ -164,6 +169,8 @@ fn output_replaces_its_file_whole_or_not_at_all() {
     assert_eq!(fs::read_to_string(&path).unwrap(), "\u{FEFF}%2541\n100%\n");
     assert_eq!(run("decode", &in_place, "").status, 0);
     assert_eq!(fs::read_to_string(&path).unwrap(), "\u{FEFF}%41\n100%\n");
+    assert_eq!(run("encode", &in_place, "").status, 0);
+    assert_eq!(fs::read_to_string(&path).unwrap(), "%2541\n100%25\n");
     assert_eq!(fs::read_dir(&directory).unwrap().count(), 1);
 }
 

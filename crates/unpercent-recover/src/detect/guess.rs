@@ -20,7 +20,6 @@ pub struct Guess {
     pub(super) best: Choice,
     pub(super) alternatives: [Option<u8>; COUNT],
     pub(super) ambiguous: bool,
-    /// Some bytes are no text in the best charset.
     pub(super) partial: bool,
 }
 
@@ -55,6 +54,11 @@ impl Guess {
     pub fn is_ambiguous(&self) -> bool {
         self.ambiguous
     }
+
+    /// Whether some or all of the value's bytes are no text in that charset.
+    pub fn is_partial(&self) -> bool {
+        self.partial
+    }
 }
 
 impl fmt::Debug for Guess {
@@ -63,6 +67,7 @@ impl fmt::Debug for Guess {
             .field("charset", &self.charset())
             .field("alternatives", &self.alternatives().collect::<Vec<_>>())
             .field("ambiguous", &self.ambiguous)
+            .field("partial", &self.partial)
             .finish()
     }
 }

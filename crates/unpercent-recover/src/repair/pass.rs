@@ -92,7 +92,10 @@ impl Pass {
             line,
             output,
             edits,
-            is_named: matches!(self.mode, Mode::Named(_)),
+            named: match self.mode {
+                Mode::Named(charset) => Some(charset),
+                Mode::Guess(_) => None,
+            },
         };
         if matches!(
             self.mode,
@@ -124,7 +127,7 @@ impl Pass {
     }
 
     fn repair_window(&mut self, writer: &mut Writer<'_>) {
-        if writer.is_named {
+        if writer.named.is_some() {
             named::claim(&self.units, &mut self.lanes[0].reader, &mut self.claimed);
         } else {
             self.units.hide_stubs(writer.line);
@@ -132,7 +135,7 @@ impl Pass {
         self.search.run(&self.units, &mut self.lanes, &self.claimed);
         // UTF-8 goes first. In the next pass its text tells the language of the rest.
         let is_utf8 = |segment: &Segment| self.lanes[segment.lane].reader.is_utf8();
-        if !writer.is_named && self.search.segments.iter().any(is_utf8) {
+        if writer.named.is_none() && self.search.segments.iter().any(is_utf8) {
             self.search.segments.retain(is_utf8);
         }
         for segment in &self.search.segments {
@@ -171,7 +174,7 @@ struct Writer<'a> {
     line: &'a str,
     output: &'a mut String,
     edits: &'a mut Vec<Edit>,
-    is_named: bool,
+    named: Option<Charset>,
 }
 
 impl Writer<'_> {
@@ -205,7 +208,7 @@ impl Writer<'_> {
         } else {
             Damage::Latin1
         };
-        let reason = if self.is_named {
+        let reason = if self.named == Some(charset) {
             Reason::NamedCharset
         } else if before.chars().any(char::is_control) {
             Reason::Controls

@@ -25,6 +25,8 @@ pub struct DecodeFilter {
     pub charset: Option<Charset>,
     pub split: Split,
     pub json: bool,
+    /// Whether the output is just what a standard or a runtime gives.
+    pub is_exact: bool,
     /// Whether a line since the last block had a fault. The next block then likely has one too.
     pub had_faults: bool,
 }
@@ -69,42 +71,39 @@ impl Filter for DecodeFilter {
         if self.split == Split::None && !self.json {
             self.decode(line, 0..line.value.len())?;
             line.write(self.rounds.output().as_bytes(), out);
-        } else if self.split == Split::None {
-            let decoded = self.decoded(line, 0..line.value.len())?;
+            return Ok(());
+        }
+        let decoded = self.parts(line)?;
+        let (pairs, _) = decoded.as_chunks();
+        if self.split == Split::None {
+            let result = self.value(&decoded[0]);
             json::write(
                 out,
                 &Record {
                     input: input(),
-                    result: self.value(&decoded),
+                    result,
                 },
             );
         } else if self.json {
-            let decoded = self.pairs(line)?;
-            let pairs = decoded.iter().map(|[name, value]| Pair {
+            let pairs = pairs.iter().map(|[name, value]| Pair {
                 name: self.value(name),
                 value: self.value(value),
             });
+            let result = Pairs {
+                pairs: pairs.collect(),
+            };
             json::write(
                 out,
                 &Record {
                     input: input(),
-                    result: Pairs {
-                        pairs: pairs.collect(),
-                    },
+                    result,
                 },
             );
         } else {
             let end = line.end.filter(|end| !end.is_empty()).unwrap_or("\n");
-            for [name, value] in self.pairs(line)? {
-                out.extend(
-                    [
-                        name.output.as_bytes(),
-                        b"\t",
-                        value.output.as_bytes(),
-                        end.as_bytes(),
-                    ]
-                    .concat(),
-                );
+            for [name, value] in pairs {
+                self.write_column(name, "\t", out);
+                self.write_column(value, end, out);
             }
         }
         Ok(())
@@ -160,29 +159,40 @@ impl DecodeFilter {
         Ok(())
     }
 
-    fn decoded(&mut self, line: &Line, part: Range<usize>) -> Result<Decoded, Fault> {
-        self.decode(line, part.clone())?;
-        let guesses = self
-            .json
-            .then(|| self.rounds.guesses(&line.value[part]))
-            .flatten();
-        Ok(Decoded {
-            output: self.rounds.output().clone(),
-            guesses,
-        })
+    /// The whole line, or each name and value in turn.
+    fn parts(&mut self, line: &Line) -> Result<Vec<Decoded>, Fault> {
+        let whole = 0..line.value.len();
+        let parts = match self.split {
+            Split::None => vec![whole],
+            Split::Form => names_and_values(line.value, whole),
+            Split::Query => names_and_values(line.value, query(line.value)),
+        };
+        if let Some(guessed) = self.rounds.guess(line.value, &parts) {
+            let decoded = guessed.into_iter().map(|(text, guesses)| Decoded {
+                output: Output::Text(text.into()),
+                guesses: Some(guesses),
+            });
+            return Ok(decoded.collect());
+        }
+        let decode = |part| {
+            self.decode(line, part)?;
+            Ok(Decoded {
+                output: self.rounds.output().clone(),
+                guesses: None,
+            })
+        };
+        parts.into_iter().map(decode).collect()
     }
 
-    fn pairs(&mut self, line: &Line) -> Result<Vec<[Decoded; 2]>, Fault> {
-        let data = if self.split == Split::Query {
-            query(line.value)
-        } else {
-            0..line.value.len()
-        };
-        let mut decode =
-            |part: Range<usize>| self.decoded(line, data.start + part.start..data.start + part.end);
-        form::split(&line.value[data.clone()])
-            .map(|(name, value)| Ok([decode(name)?, decode(value)?]))
-            .collect()
+    fn write_column(&self, decoded: &Decoded, end: &str, out: &mut Vec<u8>) {
+        for &byte in decoded.output.as_bytes() {
+            match byte {
+                // A literal tab would open another column.
+                b'\t' if !self.is_exact => out.extend(b"%09"),
+                _ => out.push(byte),
+            }
+        }
+        out.extend(end.bytes());
     }
 
     fn value<'a>(&self, decoded: &'a Decoded) -> Value<'a> {
@@ -192,6 +202,12 @@ impl DecodeFilter {
             guesses: decoded.guesses.as_ref(),
         }
     }
+}
+
+fn names_and_values(line: &[u8], data: Range<usize>) -> Vec<Range<usize>> {
+    let parts = form::split(&line[data.clone()]).flat_map(<[_; 2]>::from);
+    let in_line = |part: Range<usize>| data.start + part.start..data.start + part.end;
+    parts.map(in_line).collect()
 }
 
 fn query(line: &[u8]) -> Range<usize> {

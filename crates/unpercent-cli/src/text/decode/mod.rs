@@ -89,13 +89,15 @@ impl Decode {
             (_, true) => Split::Query,
             _ => Split::None,
         };
-        let suggests = self.profile() == Profile::Readable && self.errors.is_none();
+        let is_exact = self.profile() != Profile::Readable;
+        let suggests = !is_exact && self.errors.is_none();
         self.lines.run(&mut DecodeFilter {
             rounds: Rounds::new(methods.collect::<Result<_>>()?),
             notes: Notes::new(charset.filter(|_| suggests)),
             charset,
             split,
             json: self.lines.json,
+            is_exact,
             had_faults: false,
         })
     }

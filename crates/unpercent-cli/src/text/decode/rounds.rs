@@ -1,9 +1,12 @@
 //! One decoder for each of `--times`, each reading what the one before wrote.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use unpercent::{Charset, Decoder, ErrorKind, Output, Profile, Rejection, Stream, bytes};
 use unpercent_recover::Detector;
 
-use super::guesses::Guesses;
+use super::guesses::{Guesses, decode_parts};
 use crate::lines::Fault;
 
 pub enum Method {
@@ -71,20 +74,43 @@ impl Rounds {
         &self.rounds[self.rounds.len() - 1].output
     }
 
-    /// What the last round guessed for the `value` that was just decoded.
-    pub fn guesses(&mut self, value: &[u8]) -> Option<Guesses> {
-        let (last, earlier) = self.rounds.split_last_mut()?;
-        let Method::Guess(detector, decoder) = &mut last.method else {
-            return None;
-        };
-        Guesses::new(
-            earlier
-                .last()
-                .map_or(value, |round| round.output.as_bytes()),
-            detector,
-            decoder,
-        )
+    /// Decodes `parts` of a line, if the charset is guessed. The guesses are the last round's.
+    pub fn guess(&mut self, line: &[u8], parts: &[Range<usize>]) -> Option<Vec<(String, Guesses)>> {
+        let (mut line, mut parts) = (Cow::Borrowed(line), Cow::Borrowed(parts));
+        let mut decoded: Vec<(String, Guesses)> = Vec::new();
+        for round in &mut self.rounds {
+            let Method::Guess(detector, decoder) = &mut round.method else {
+                return None;
+            };
+            if !decoded.is_empty() {
+                let (spliced, places) = splice(&line, &parts, &decoded);
+                (line, parts) = (spliced.into(), places.into());
+            }
+            decoded = decode_parts(&line, &parts, detector, decoder);
+            for value in decoded.iter().flat_map(|(_, guesses)| &guesses.values) {
+                self.tally.ambiguous += u64::from(value.ambiguous);
+                self.tally.unguessed += u64::from(value.is_partial);
+            }
+        }
+        Some(decoded)
     }
+}
+
+/// `line` with the text of each part in its place, and where the parts then are.
+fn splice(
+    line: &[u8],
+    parts: &[Range<usize>],
+    decoded: &[(String, Guesses)],
+) -> (Vec<u8>, Vec<Range<usize>>) {
+    let (mut spliced, mut places, mut done) = (Vec::new(), Vec::new(), 0);
+    for (part, (text, _)) in parts.iter().zip(decoded) {
+        spliced.extend_from_slice(&line[done..part.start]);
+        places.push(spliced.len()..spliced.len() + text.len());
+        spliced.extend_from_slice(text.as_bytes());
+        done = part.end;
+    }
+    spliced.extend_from_slice(&line[done..]);
+    (spliced, places)
 }
 
 impl Round {

@@ -46,13 +46,9 @@ fn push_characters(input: &[u8], decoder: Decoder, literals: Literals, cells: &m
     let mut open: Range<usize> = 0..0;
     while open.end < input.len() {
         let rest = &input[open.end..];
-        if let Some(unit) = escaped_code_unit(rest).filter(|_| open.is_empty()) {
-            let text = char::from_u32(unit.into()).map_or("surrogate".into(), |c| {
-                show::visible(c.to_string().as_bytes())
-            });
-            let escape = &rest[.."%uXXXX".len()];
-            cells.push([show::visible(escape), "UTF-16".into(), text]);
-            open = open.end + escape.len()..open.end + escape.len();
+        if let Some((text, length)) = utf16_character(rest).filter(|_| open.is_empty()) {
+            cells.push([show::visible(&rest[..length]), "UTF-16".into(), text]);
+            open = open.end + length..open.end + length;
             continue;
         }
         let (byte, len) = escaped_byte(rest).map_or((rest[0], 1), |byte| (byte, 3));
@@ -79,6 +75,19 @@ fn push_characters(input: &[u8], decoder: Decoder, literals: Literals, cells: &m
         text.clear();
         open.start = open.end;
     }
+}
+
+/// What one `%uXXXX`, or a pair of them, spells at the start of `input`; and its length.
+fn utf16_character(input: &[u8]) -> Option<(String, usize)> {
+    const LENGTH: usize = "%uXXXX".len();
+    let units = input.chunks(LENGTH).map_while(escaped_code_unit);
+    Some(match char::decode_utf16(units).next()? {
+        Ok(c) => (
+            show::visible(c.to_string().as_bytes()),
+            LENGTH * c.len_utf16(),
+        ),
+        Err(_) => ("lone surrogate".into(), LENGTH),
+    })
 }
 
 fn cell(spelling: &[u8], text: &str) -> Cell {

@@ -3,8 +3,10 @@
 use std::borrow::Cow;
 
 use unpercent::bytes::escaped_byte;
+use unpercent::{Charset, Decoder};
 use unpercent_charset::escaped_code_unit;
 use unpercent_conformance::internal::show;
+use unpercent_recover::{Language, Repair, Repairer};
 
 /// More places of one kind than this are only counted.
 const MOST_PLACES: usize = 5;
@@ -65,6 +67,22 @@ impl Findings {
             findings.options.push("--raw".into());
         }
         findings
+    }
+
+    /// Notes whether the input, read as UTF-8, is text that another decoder has damaged.
+    pub fn note_damage(&mut self, language: Option<Language>) -> bool {
+        let Ok(text) = Decoder::new(Charset::UTF_8).decode(&self.innermost) else {
+            return false;
+        };
+        let mut repairer = Repairer::new(language);
+        let Some(repair) = repairer.repair(&text).ok().filter(Repair::is_changed) else {
+            return false;
+        };
+        self.notes.push(format!(
+            "a decoder seems to have made a character of each byte; repaired, the text is {}",
+            show::quote(repair.text().as_bytes())
+        ));
+        true
     }
 
     fn note(&mut self, input: &[u8], is_one: impl Fn(&[u8]) -> bool, what: &str) -> bool {

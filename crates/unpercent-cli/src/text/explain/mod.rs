@@ -41,8 +41,10 @@ impl Explain {
             "explain takes at most {} KiB; decode takes any length",
             LONGEST >> 10
         );
-        let findings = Findings::new(input);
+        let mut findings = Findings::new(input);
         let (guessed, plausible) = self.charsets(&findings.innermost)?;
+        let is_damaged =
+            plausible[0] == Charset::UTF_8 && guessed.len() < 2 && findings.note_damage(self.lang);
         let mut out = anstream::stdout().lock();
 
         if findings.innermost != input {
@@ -79,11 +81,14 @@ impl Explain {
                 writeln!(out, "      {}", names.join(", "))?;
             }
         }
-        writeln!(
-            out,
-            "\n{HEADING}To decode it{HEADING:#}\n  {}",
-            self.command(&guessed, findings.options)
-        )?;
+        let command = match is_damaged {
+            true => self.repair_command(findings.options),
+            false => self.command(
+                "decode",
+                [self.charset_options(&guessed), findings.options].concat(),
+            ),
+        };
+        writeln!(out, "\n{HEADING}To decode it{HEADING:#}\n  {command}")?;
         Ok(Status::Fine)
     }
 
@@ -111,26 +116,37 @@ impl Explain {
         ))
     }
 
-    fn command(&self, guessed: &[Charset], options: Vec<String>) -> String {
-        let mut words = vec!["unpercent", "decode"];
+    fn charset_options(&self, guessed: &[Charset]) -> Vec<String> {
         match guessed {
-            [] | [Charset::UTF_8] => {}
-            [charset] => words.extend(["--charset", charset.name()]),
-            _ => {
-                words.extend(["--charset", "auto"]);
-                words.extend(self.lang.iter().flat_map(|lang| ["--lang", lang.name()]));
-            }
+            [] | [Charset::UTF_8] => Vec::new(),
+            [charset] => vec!["--charset".into(), charset.name().into()],
+            _ => [vec!["--charset".into(), "auto".into()], self.lang_option()].concat(),
         }
-        words.extend(options.iter().map(String::as_str));
+    }
+
+    fn lang_option(&self) -> Vec<String> {
+        let words = self.lang.iter().flat_map(|lang| ["--lang", lang.name()]);
+        words.map(String::from).collect()
+    }
+
+    fn repair_command(&self, mut options: Vec<String>) -> String {
+        if !self.string.as_encoded_bytes().contains(&b'%') {
+            return self.command("repair", self.lang_option());
+        }
+        // By default the controls among the damage would stay escaped.
+        options.extend(["--profile".into(), Profile::Whatwg.to_string()]);
+        let repair = [vec!["unpercent repair".into()], self.lang_option()].concat();
+        format!("{} | {}", self.command("decode", options), repair.join(" "))
+    }
+
+    fn command(&self, name: &str, mut options: Vec<String>) -> String {
         if self.string.as_encoded_bytes().starts_with(b"-") {
-            words.push("--");
+            options.push("--".into());
         }
-        show::command(
-            words
-                .into_iter()
-                .map(OsString::from)
-                .chain([self.string.clone()]),
-        )
+        let words = ["unpercent", name]
+            .into_iter()
+            .chain(options.iter().map(String::as_str));
+        show::command(words.map(OsString::from).chain([self.string.clone()]))
     }
 }
 
