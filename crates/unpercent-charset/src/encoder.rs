@@ -99,7 +99,7 @@ impl Encoder {
                 }
             }
         }
-        self.escaper.encode_into(&writer.finish(), out);
+        self.escaper.encode_into(writer.finish(), out);
         Ok(())
     }
 

@@ -64,7 +64,7 @@ impl Policy {
         for byte in spelling {
             match byte.is_ascii() {
                 true => out.push(char::from(*byte)),
-                false => Encoder::new().encode_into(&[*byte], out),
+                false => Encoder::new().encode_into([*byte], out),
             }
         }
     }
