@@ -1,5 +1,6 @@
 //! Runs a filter over arguments, files or standard input, one value a line.
 
+mod crew;
 mod fault;
 pub mod json;
 mod output;
@@ -13,6 +14,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+pub use crew::{Crew, Worker};
 pub use fault::Fault;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use output::Output;
@@ -55,6 +57,11 @@ pub trait Filter {
     /// What several whole lines become, if that can be had at once and none needs a message.
     fn block(&mut self, _lines: &[u8]) -> Option<&[u8]> {
         None
+    }
+
+    /// Whether [`block`](Self::block) gives the lines to a [`Crew`].
+    fn shares_blocks(&self) -> bool {
+        false
     }
 
     /// Whether [`line`](Self::line) takes a line in pieces, so that none is too long.
@@ -154,6 +161,12 @@ impl Lines {
             .with_style(style)
             .with_finish(ProgressFinish::AndClear)
     }
+}
+
+/// The value and the line end of what came before a line feed.
+fn split_end(line: &[u8]) -> (&[u8], &'static str) {
+    line.strip_suffix(b"\r")
+        .map_or((line, "\n"), |value| (value, "\r\n"))
 }
 
 fn shown(path: &Path) -> String {

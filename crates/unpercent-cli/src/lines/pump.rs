@@ -8,11 +8,14 @@ use unpercent_recover::MAX_LINE;
 
 use super::fault::Offset;
 use super::output::Output;
-use super::{Fault, Filter, Line, Lines, Place, json, sniff};
+use super::{Fault, Filter, Line, Lines, Place, json, sniff, split_end};
 use crate::status::{self, Status};
 
 /// Large enough to make a system call cheap, and small enough to stay in the cache.
 const BLOCK: usize = 128 << 10;
+
+/// Large enough to make starting threads cheap.
+const SHARED_BLOCK: usize = 1 << 20;
 
 /// A longer line goes to the filter in pieces, if it takes them.
 const LONG_LINE: usize = 1 << 20;
@@ -76,10 +79,15 @@ impl<'a> Pump<'a> {
         if by_lines {
             self.output.end_open_line()?;
         }
+        let block = if self.filter.shares_blocks() {
+            SHARED_BLOCK
+        } else {
+            BLOCK
+        };
         let (mut buffer, mut held, mut is_start) = (Vec::new(), 0, by_lines);
         loop {
-            buffer.resize(buffer.len().max(held + BLOCK), 0);
-            let read = match reader.read(&mut buffer[held..held + BLOCK]) {
+            buffer.resize(buffer.len().max(held + block), 0);
+            let read = match reader.read(&mut buffer[held..held + block]) {
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
                 read => {
                     read.map_err(|error| anyhow!("cannot read {}: {error}", self.place.source))?
@@ -151,10 +159,8 @@ impl<'a> Pump<'a> {
             return Ok(());
         }
         while let Some(end) = memchr(b'\n', input) {
-            match input[..end].strip_suffix(b"\r") {
-                Some(value) => self.line(value, Some("\r\n"))?,
-                None => self.line(&input[..end], Some("\n"))?,
-            }
+            let (value, line_end) = split_end(&input[..end]);
+            self.line(value, Some(line_end))?;
             input = &input[end + 1..];
         }
         Ok(())

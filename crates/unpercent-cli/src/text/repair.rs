@@ -5,7 +5,7 @@ use unpercent::Charset;
 use unpercent_conformance::internal::show;
 use unpercent_recover::{Language, Repairer};
 
-use crate::lines::{Fault, Filter, Line, Lines, json};
+use crate::lines::{Crew, Fault, Filter, Line, Lines, Worker, json};
 use crate::status::Status;
 
 const EXAMPLES: &str = "\
@@ -42,7 +42,7 @@ impl Repair {
             None => Repairer::new(self.lang),
         };
         self.lines.run(&mut RepairFilter {
-            repairer,
+            crew: Crew::new(repairer),
             dry_run: self.dry_run,
             json: self.lines.json,
         })
@@ -50,7 +50,7 @@ impl Repair {
 }
 
 struct RepairFilter {
-    repairer: Repairer,
+    crew: Crew<Repairer>,
     dry_run: bool,
     json: bool,
 }
@@ -81,7 +81,8 @@ impl Filter for RepairFilter {
         const HINT: &str = "repair reads UTF-8; convert the file first, with iconv if you know its charset, or else with `unpercent decode --charset auto`";
         let input = line.text().map_err(|fault| fault.hint(HINT))?;
         let repair = self
-            .repairer
+            .crew
+            .one()
             .repair(input)
             .expect("a line is within the limit");
         if self.dry_run && !repair.is_changed() {
@@ -115,5 +116,20 @@ impl Filter for RepairFilter {
             line.write(repair.text().as_bytes(), out);
         }
         Ok(())
+    }
+
+    fn block(&mut self, lines: &[u8]) -> Option<&[u8]> {
+        self.shares_blocks().then(|| self.crew.convert(lines))?
+    }
+
+    fn shares_blocks(&self) -> bool {
+        !self.json && !self.dry_run
+    }
+}
+
+impl Worker for Repairer {
+    fn convert(&mut self, value: &[u8], out: &mut String) -> Option<()> {
+        out.push_str(self.repair(str::from_utf8(value).ok()?).ok()?.text());
+        Some(())
     }
 }

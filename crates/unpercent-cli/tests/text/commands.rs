@@ -114,7 +114,7 @@ fn json_and_text_agree_on_guesses() {
     let mut input = Vec::new();
     for _ in 0..2000 {
         (0..rng.usize(..9)).for_each(|_| input.extend(*rng.choice(&pieces).unwrap()));
-        input.push(b'\n');
+        input.extend(b"\n");
     }
     for options in ["--times 1", "--times 2 --plus"] {
         let output = |more| {

@@ -130,6 +130,40 @@ fn an_error_names_file_line_and_column() {
 }
 
 #[test]
+fn lines_that_are_shared_among_cores_keep_their_order() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let path = file.path().to_str().unwrap();
+    let numbered = |value: &str| -> String {
+        let end = |number| ["\n", "\r\n", "\n\n"][number % 3];
+        (0..20_000)
+            .map(|number| format!("{number} {value}{}", end(number)))
+            .collect()
+    };
+
+    fs::write(path, numbered("%93%FA%96%7B%8C%EA %FF")).unwrap();
+    let ran = run("decode --charset auto --lang ja -i", &[path], "");
+    assert!(ran.stdout == numbered("日本語 %FF").as_bytes());
+    assert!(
+        ran.stderr.contains("stay escaped in 20000 values"),
+        "{}",
+        ran.stderr
+    );
+
+    fs::write(
+        path,
+        [numbered("cafÃ©").as_bytes(), b"\xff\nafter\n"].concat(),
+    )
+    .unwrap();
+    let ran = run("repair -i", &[path], "");
+    assert!(ran.status == 1 && ran.stdout == numbered("café").as_bytes());
+    assert!(
+        ran.stderr.starts_with(&format!("error: {path}:26667:1: ")),
+        "{}",
+        ran.stderr
+    );
+}
+
+#[test]
 fn a_long_line_is_decoded_in_pieces() {
     let line = "é%E6%97%A5".repeat(300_000);
     assert!(

@@ -7,6 +7,7 @@ use super::context::{self, Context, Evidence};
 use super::guess::{Choice, Guess, Value};
 use super::has_raw_bytes;
 use super::score::{self, AMBIGUOUS, PLAIN_UTF_8, Scores};
+use super::split::is_delimiter;
 use crate::candidate::{self, COUNT};
 use crate::iso_2022_jp::{self, ESC};
 use crate::model::Cost;
@@ -60,6 +61,11 @@ impl Judge {
     ) {
         let cell = OnceCell::new();
         let line_context = || cell.get_or_init(|| Context::new(line));
+        // A lone value of escapes has no context to search for.
+        let is_bare = || {
+            line.iter()
+                .all(|&byte| byte.is_ascii() && !is_delimiter(byte))
+        };
         let mut batch = std::mem::take(&mut self.batch);
         loop {
             let unread = |range| {
@@ -77,7 +83,7 @@ impl Judge {
                 *reading = self.certain().map_or_else(
                     || {
                         // A reading further behind changes neither the answer nor its ambiguity.
-                        let is_alone = !has_neighbours && line_context().is_silent();
+                        let is_alone = !has_neighbours && (is_bare() || line_context().is_silent());
                         let close = AMBIGUOUS + if is_alone { 0 } else { context::MOST };
                         let scores = self.score(if alternatives == Alternatives::All {
                             ALL

@@ -5,12 +5,12 @@ mod guess;
 mod judge;
 mod score;
 mod split;
-
-use unpercent_charset::{Errors, Literals};
+mod streams;
 
 pub use self::guess::{Doubts, Guess, Value};
 use self::judge::{Alternatives, Judge};
 use self::score::PLAIN_UTF_8;
+use self::streams::Streams;
 use crate::{Charset, Decoder, Language, TooLong, check_length};
 
 /// Finds the charsets of percent-encoded values.
@@ -21,6 +21,7 @@ use crate::{Charset, Decoder, Language, TooLong, check_length};
 pub struct Detector {
     judge: Judge,
     values: Vec<Value>,
+    streams: Streams,
 }
 
 impl Detector {
@@ -29,6 +30,7 @@ impl Detector {
         Self {
             judge: Judge::new(language),
             values: Vec::new(),
+            streams: Streams::new(Decoder::new(Charset::UTF_8)),
         }
     }
 
@@ -67,22 +69,8 @@ impl Detector {
         output: &mut String,
     ) -> Result<Doubts, TooLong> {
         check_length(line)?;
-        let base = base.errors(Errors::KeepEscaped).strict_escapes(false);
-        let mut decode = |part: &[u8], charset| {
-            if part.is_empty() {
-                return;
-            }
-            let literals = if has_raw_bytes(part) {
-                Literals::Raw
-            } else {
-                Literals::Utf8
-            };
-            let decoded = base
-                .charset(charset)
-                .literals(literals)
-                .decode_into(part, output);
-            decoded.expect("these options refuse nothing");
-        };
+        self.streams.rebase(base);
+        let mut decode = |part, charset| self.streams.decode(part, charset, output);
         let (mut doubts, mut done) = (Doubts::default(), 0);
         let ranges = split::Values::new(line);
         (self.judge).decide(

@@ -4,13 +4,19 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use serde::Serialize;
-use unpercent::{Charset, ErrorKind, Output, form};
+use unpercent::{Output, form};
 
+use super::exact::Exact;
+use super::guesser::Guesser;
 use super::guesses::Guesses;
-use super::notes::{Notes, RAW_HINT};
-use super::rounds::Rounds;
+use super::notes;
 use crate::lines::json::{self, Text};
-use crate::lines::{Fault, Filter, Line};
+use crate::lines::{Crew, Fault, Filter, Line};
+
+pub enum Engine {
+    Exact(Exact),
+    Guess(Box<Crew<Guesser>>),
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Split {
@@ -20,15 +26,11 @@ pub enum Split {
 }
 
 pub struct DecodeFilter {
-    pub rounds: Rounds,
-    pub notes: Notes,
-    pub charset: Option<Charset>,
+    pub engine: Engine,
     pub split: Split,
     pub json: bool,
-    /// Whether the output is just what a standard or a runtime gives.
-    pub is_exact: bool,
-    /// Whether a line since the last block had a fault. The next block then likely has one too.
-    pub had_faults: bool,
+    /// Whether the profile is ours, rather than a standard's or a runtime's.
+    pub is_readable: bool,
 }
 
 /// A decoded value, kept until its line is written.
@@ -68,9 +70,12 @@ struct Pair<'a> {
 impl Filter for DecodeFilter {
     fn line(&mut self, line: &Line, out: &mut Vec<u8>) -> Result<(), Fault> {
         let input = || String::from_utf8_lossy(line.value);
-        if self.split == Split::None && !self.json {
-            self.decode(line, 0..line.value.len())?;
-            line.write(self.rounds.output().as_bytes(), out);
+        if self.is_plain() {
+            let result = match &mut self.engine {
+                Engine::Exact(exact) => exact.part(line, 0..line.value.len())?.as_bytes(),
+                Engine::Guess(crew) => crew.one().line(line.value).as_bytes(),
+            };
+            line.write(result, out);
             return Ok(());
         }
         let decoded = self.parts(line)?;
@@ -109,54 +114,39 @@ impl Filter for DecodeFilter {
         Ok(())
     }
 
-    /// A line end is a character of its own in every charset without a mode, so lines decode
-    /// together as they do apart, unless one has a fault.
     fn block(&mut self, lines: &[u8]) -> Option<&[u8]> {
-        let had_faults = std::mem::take(&mut self.had_faults);
-        if had_faults || !self.takes_pieces() || self.charset == Some(Charset::ISO_2022_JP) {
+        if !self.is_plain() {
             return None;
         }
-        let before = self.rounds.tally;
-        let is_sound = self.rounds.decode(lines, true).is_ok() && self.rounds.tally == before;
-        is_sound.then(|| self.rounds.output().as_bytes())
+        match &mut self.engine {
+            Engine::Exact(exact) => exact.block(lines),
+            Engine::Guess(crew) => crew.convert(lines),
+        }
+    }
+
+    fn shares_blocks(&self) -> bool {
+        self.is_plain() && matches!(self.engine, Engine::Guess(_))
     }
 
     fn takes_pieces(&self) -> bool {
-        self.split == Split::None && !self.json && self.rounds.takes_pieces()
+        self.is_plain()
+            && matches!(&self.engine, Engine::Exact(exact) if exact.rounds.takes_pieces())
     }
 
     fn finish(&mut self) {
-        if !self.json {
-            Notes::finish(self.rounds.tally);
+        if let Engine::Guess(crew) = &self.engine
+            && !self.json
+        {
+            let sum = |count: fn(&Guesser) -> usize| crew.workers().map(count).sum();
+            notes::doubts(sum(|it| it.ambiguous), sum(|it| it.undecoded));
         }
     }
 }
 
 impl DecodeFilter {
-    fn decode(&mut self, line: &Line, part: Range<usize>) -> Result<(), Fault> {
-        let before = self.rounds.tally;
-        if let Err(fault) = self
-            .rounds
-            .decode(&line.value[part.clone()], line.end.is_some())
-        {
-            let fault = fault.in_part(part.start);
-            let takes_raw = fault.kind() == ErrorKind::InvalidInput && self.rounds.takes_pieces();
-            return Err(if takes_raw {
-                fault.hint(RAW_HINT)
-            } else {
-                fault
-            });
-        }
-        if self.rounds.tally != before {
-            self.had_faults = true;
-            self.notes.observe(
-                line,
-                self.rounds.output().as_bytes(),
-                before,
-                self.rounds.tally,
-            );
-        }
-        Ok(())
+    /// Whether each line becomes a line of text.
+    fn is_plain(&self) -> bool {
+        self.split == Split::None && !self.json
     }
 
     /// The whole line, or each name and value in turn.
@@ -167,28 +157,30 @@ impl DecodeFilter {
             Split::Form => names_and_values(line.value, whole),
             Split::Query => names_and_values(line.value, query(line.value)),
         };
-        if let Some(guessed) = self.rounds.guess(line.value, &parts) {
-            let decoded = guessed.into_iter().map(|(text, guesses)| Decoded {
-                output: Output::Text(text.into()),
-                guesses: Some(guesses),
-            });
-            return Ok(decoded.collect());
+        match &mut self.engine {
+            Engine::Exact(exact) => {
+                let decode = |part| {
+                    let (output, guesses) = (exact.part(line, part)?.clone(), None);
+                    Ok(Decoded { output, guesses })
+                };
+                parts.into_iter().map(decode).collect()
+            }
+            Engine::Guess(crew) => {
+                let guessed = crew.one().parts(line.value, parts).into_iter();
+                let decoded = guessed.map(|(text, guesses)| Decoded {
+                    output: Output::Text(text.into()),
+                    guesses: Some(guesses),
+                });
+                Ok(decoded.collect())
+            }
         }
-        let decode = |part| {
-            self.decode(line, part)?;
-            Ok(Decoded {
-                output: self.rounds.output().clone(),
-                guesses: None,
-            })
-        };
-        parts.into_iter().map(decode).collect()
     }
 
     fn write_column(&self, decoded: &Decoded, end: &str, out: &mut Vec<u8>) {
         for &byte in decoded.output.as_bytes() {
             match byte {
                 // A literal tab would open another column.
-                b'\t' if !self.is_exact => out.extend(b"%09"),
+                b'\t' if self.is_readable => out.extend(b"%09"),
                 _ => out.push(byte),
             }
         }
@@ -198,7 +190,10 @@ impl DecodeFilter {
     fn value<'a>(&self, decoded: &'a Decoded) -> Value<'a> {
         Value {
             text: Text::new(&decoded.output),
-            charset: self.charset.map(Charset::name),
+            charset: match &self.engine {
+                Engine::Exact(exact) => exact.charset.map(|charset| charset.name()),
+                Engine::Guess(_) => None,
+            },
             guesses: decoded.guesses.as_ref(),
         }
     }

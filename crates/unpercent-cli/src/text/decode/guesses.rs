@@ -42,7 +42,7 @@ pub fn decode_parts(
     detector: &mut Detector,
     decoder: &Decoder,
 ) -> Vec<(String, Guesses)> {
-    // Only a later round can be too long: raw bytes grow when they are left escaped.
+    // A line that has outgrown the limit in an earlier round is read as UTF-8.
     let mut found = detector.values(line).unwrap_or_default();
     let decode = |part: &Range<usize>| {
         found = &found[found.partition_point(|it| it.range().end <= part.start)..];

@@ -1,19 +1,23 @@
 //! `unpercent decode`: its options, and the decoders that they ask for.
 
+mod exact;
 mod filter;
+mod guesser;
 mod guesses;
 mod notes;
 mod rounds;
 
 use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
-use filter::{DecodeFilter, Split};
+use exact::Exact;
+use filter::{DecodeFilter, Engine, Split};
+use guesser::Guesser;
 use notes::Notes;
 use rounds::{Method, Rounds};
 use unpercent::{ByteSet, Charset, Decoder, Errors, Literals, Profile};
-use unpercent_recover::{Detector, Language};
+use unpercent_recover::Language;
 
-use crate::lines::Lines;
+use crate::lines::{Crew, Lines};
 use crate::profiles::profile_parser;
 use crate::status::Status;
 
@@ -83,22 +87,28 @@ enum Policy {
 impl Decode {
     pub fn run(self) -> Result<Status> {
         let charset = self.charset()?;
-        let methods = (0..self.times).map(|round| self.method(charset, round == 0));
+        let is_readable = self.profile() == Profile::Readable;
+        let engine = if self.guesses() {
+            Engine::Guess(Box::new(Crew::new(self.guesser()?)))
+        } else {
+            let methods = (0..self.times).map(|round| self.method(charset, round == 0));
+            Engine::Exact(Exact {
+                rounds: Rounds::new(methods.collect::<Result<_>>()?),
+                notes: Notes::new(charset.filter(|_| is_readable && self.errors.is_none())),
+                charset,
+                had_faults: false,
+            })
+        };
         let split = match (self.form, self.query) {
             (true, _) => Split::Form,
             (_, true) => Split::Query,
             _ => Split::None,
         };
-        let is_exact = self.profile() != Profile::Readable;
-        let suggests = !is_exact && self.errors.is_none();
         self.lines.run(&mut DecodeFilter {
-            rounds: Rounds::new(methods.collect::<Result<_>>()?),
-            notes: Notes::new(charset.filter(|_| suggests)),
-            charset,
+            engine,
             split,
             json: self.lines.json,
-            is_exact,
-            had_faults: false,
+            is_readable,
         })
     }
 
@@ -127,29 +137,39 @@ impl Decode {
         })
     }
 
-    fn method(&self, charset: Option<Charset>, is_first: bool) -> Result<Method> {
+    fn plus(&self) -> bool {
+        self.plus || self.form || self.query
+    }
+
+    fn keep(&self) -> ByteSet {
+        ByteSet::of(self.keep.as_deref().unwrap_or_default().as_bytes())
+    }
+
+    fn guesser(&self) -> Result<Guesser> {
         let profile = self.profile();
-        let plus = self.plus || self.form || self.query;
-        let keep = ByteSet::of(self.keep.as_deref().unwrap_or_default().as_bytes());
-        if self.guesses() {
-            ensure!(
-                profile == Profile::Readable,
+        let Some(decoder) = profile.decoder().filter(|_| profile == Profile::Readable) else {
+            bail!(
                 "`{profile}` is exact, so it cannot guess; name the charset, or leave out --profile"
             );
-            ensure!(
-                self.errors.is_none(),
-                "--charset auto always leaves bad bytes escaped, so it takes no --errors"
-            );
-        }
+        };
+        ensure!(
+            self.errors.is_none(),
+            "--charset auto always leaves bad bytes escaped, so it takes no --errors"
+        );
+        Ok(Guesser::new(
+            self.lang,
+            self.adjusted(decoder, false),
+            self.times,
+        ))
+    }
+
+    fn method(&self, charset: Option<Charset>, is_first: bool) -> Result<Method> {
+        let (profile, plus, keep) = (self.profile(), self.plus(), self.keep());
         if let Some(decoder) = profile.decoder() {
-            let decoder = self.adjusted(decoder.keep(keep), plus, is_first);
-            return Ok(match self.guesses() {
-                true => Method::Guess(Box::new(Detector::new(self.lang)), decoder),
-                false => {
-                    let decoder = charset.map_or(decoder, |charset| decoder.charset(charset));
-                    Method::Text(Box::new(decoder.stream()))
-                }
-            });
+            let decoder = charset.map_or(decoder, |charset| decoder.charset(charset));
+            return Ok(Method::Text(Box::new(
+                self.adjusted(decoder, is_first).stream(),
+            )));
         }
         let byte_decoder = profile.byte_decoder();
         for (option, is_refused) in [
@@ -175,7 +195,7 @@ impl Decode {
     }
 
     /// Options only add to a profile: one that is not given leaves the profile's choice.
-    fn adjusted(&self, mut decoder: Decoder, plus: bool, is_first: bool) -> Decoder {
+    fn adjusted(&self, mut decoder: Decoder, is_first: bool) -> Decoder {
         if let Some(policy) = self.errors {
             decoder = decoder.errors(match policy {
                 Policy::Strict => Errors::Strict,
@@ -184,13 +204,13 @@ impl Decode {
                 Policy::KeepEscaped => Errors::KeepEscaped,
             });
         }
-        if plus {
+        if self.plus() {
             decoder = decoder.plus_as_space(true);
         }
         // What a round writes is UTF-8, whatever it read.
         if self.raw && is_first {
             decoder = decoder.literals(Literals::Raw);
         }
-        decoder.utf16_escapes(self.percent_u)
+        decoder.keep(self.keep()).utf16_escapes(self.percent_u)
     }
 }

@@ -61,27 +61,26 @@ impl Notes {
             }
         }
     }
+}
 
-    pub fn finish(tally: Tally) {
-        let values = |count: u64| show::count(count as usize, "value");
-        if tally.ambiguous > 0 {
-            let count = values(tally.ambiguous);
-            say(
-                "note",
-                format_args!(
-                    "the guess was close for {count}; --lang helps, and --json shows the alternatives"
-                ),
-            );
-        }
-        if tally.unguessed > 0 {
-            say(
-                "note",
-                format_args!(
-                    "bytes that fit no charset stay escaped in {}",
-                    values(tally.unguessed)
-                ),
-            );
-        }
+/// Sums up the guesses, once all input was read.
+pub fn doubts(ambiguous: usize, undecoded: usize) {
+    let values = |count| show::count(count, "value");
+    if ambiguous > 0 {
+        let count = values(ambiguous);
+        say(
+            "note",
+            format_args!(
+                "the guess was close for {count}; --lang helps, and --json shows the alternatives"
+            ),
+        );
+    }
+    if undecoded > 0 {
+        let count = values(undecoded);
+        say(
+            "note",
+            format_args!("bytes that fit no charset stay escaped in {count}"),
+        );
     }
 }
 

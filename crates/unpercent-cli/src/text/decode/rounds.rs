@@ -1,12 +1,7 @@
 //! One decoder for each of `--times`, each reading what the one before wrote.
 
-use std::borrow::Cow;
-use std::ops::Range;
+use unpercent::{Charset, ErrorKind, Output, Profile, Rejection, Stream, bytes};
 
-use unpercent::{Charset, Decoder, ErrorKind, Output, Profile, Rejection, Stream, bytes};
-use unpercent_recover::Detector;
-
-use super::guesses::{Guesses, decode_parts};
 use crate::lines::Fault;
 
 pub enum Method {
@@ -18,7 +13,6 @@ pub enum Method {
         charset: Option<Charset>,
         plus: bool,
     },
-    Guess(Box<Detector>, Decoder),
 }
 
 /// How often input did not become text, without being rejected.
@@ -26,8 +20,6 @@ pub enum Method {
 pub struct Tally {
     pub invalid_text: u64,
     pub invalid_input: u64,
-    pub ambiguous: u64,
-    pub unguessed: u64,
 }
 
 struct Round {
@@ -73,44 +65,6 @@ impl Rounds {
     pub fn output(&self) -> &Output<'static> {
         &self.rounds[self.rounds.len() - 1].output
     }
-
-    /// Decodes `parts` of a line, if the charset is guessed. The guesses are the last round's.
-    pub fn guess(&mut self, line: &[u8], parts: &[Range<usize>]) -> Option<Vec<(String, Guesses)>> {
-        let (mut line, mut parts) = (Cow::Borrowed(line), Cow::Borrowed(parts));
-        let mut decoded: Vec<(String, Guesses)> = Vec::new();
-        for round in &mut self.rounds {
-            let Method::Guess(detector, decoder) = &mut round.method else {
-                return None;
-            };
-            if !decoded.is_empty() {
-                let (spliced, places) = splice(&line, &parts, &decoded);
-                (line, parts) = (spliced.into(), places.into());
-            }
-            decoded = decode_parts(&line, &parts, detector, decoder);
-            for value in decoded.iter().flat_map(|(_, guesses)| &guesses.values) {
-                self.tally.ambiguous += u64::from(value.ambiguous);
-                self.tally.unguessed += u64::from(value.is_partial);
-            }
-        }
-        Some(decoded)
-    }
-}
-
-/// `line` with the text of each part in its place, and where the parts then are.
-fn splice(
-    line: &[u8],
-    parts: &[Range<usize>],
-    decoded: &[(String, Guesses)],
-) -> (Vec<u8>, Vec<Range<usize>>) {
-    let (mut spliced, mut places, mut done) = (Vec::new(), Vec::new(), 0);
-    for (part, (text, _)) in parts.iter().zip(decoded) {
-        spliced.extend_from_slice(&line[done..part.start]);
-        places.push(spliced.len()..spliced.len() + text.len());
-        spliced.extend_from_slice(text.as_bytes());
-        done = part.end;
-    }
-    spliced.extend_from_slice(&line[done..]);
-    (spliced, places)
 }
 
 impl Round {
@@ -160,17 +114,6 @@ impl Round {
                         .map(|&byte| if *plus && byte == b'+' { b' ' } else { byte }),
                 );
                 profile.decode(&bytes, *charset)?.into_owned()
-            }
-            Method::Guess(detector, decoder) => {
-                // Only a later round can be too long: raw bytes grow when they are left escaped.
-                match detector.decode_into(input, decoder, &mut text) {
-                    Ok(doubts) => {
-                        tally.ambiguous += doubts.ambiguous() as u64;
-                        tally.unguessed += doubts.undecoded() as u64;
-                    }
-                    Err(_) => decoder.decode_into(input, &mut text)?,
-                }
-                Output::Text(text.into())
             }
         };
         Ok(())
