@@ -110,6 +110,14 @@ pub struct Search {
 impl Search {
     /// `claimed` marks the units that must be repaired; it is empty when none must.
     pub fn run(&mut self, units: &Units, lanes: &mut [Lane], claimed: &[bool]) {
+        self.segments.clear();
+        if claimed.is_empty() && is_all_plain_utf8(&units.bytes) {
+            return self.segments.push(Segment {
+                units: 0..units.bytes.len(),
+                lane: UTF_8,
+                previous: None,
+            });
+        }
         let latin = Model::of(Language::Western);
         self.finished.clear();
         self.ring.iter_mut().for_each(Front::clear);
@@ -154,7 +162,6 @@ impl Search {
         }
         walk.leave_lanes(units.looks.len(), before);
 
-        self.segments.clear();
         let mut next = walk.clean.previous;
         while let Some(segment) = next.map(|index| &self.finished[index as usize]) {
             self.segments.push(segment.clone());
@@ -345,4 +352,11 @@ fn edge(c: char) -> (char, Cost) {
 fn starts_plain_utf8(bytes: &[u8]) -> bool {
     let is_long = |at: usize| matches!(bytes.get(at..).and_then(next_utf8), Some((_, 3)));
     is_long(0) && is_long(3)
+}
+
+/// Whether each run of suspects opens with plain UTF-8 and is valid throughout. This commonest
+/// damage needs no search.
+fn is_all_plain_utf8(bytes: &[u8]) -> bool {
+    let mut runs = bytes.split(u8::is_ascii).filter(|run| !run.is_empty());
+    runs.all(|run| starts_plain_utf8(run) && str::from_utf8(run).is_ok())
 }
