@@ -120,7 +120,7 @@ fn offsets_lead_back_to_the_input() {
 
 #[test]
 fn no_set_lets_a_non_ascii_byte_or_an_ambiguous_plus_through() {
-    let encode = |set, input| Encoder::new().set(set).encode(input);
+    let encode = |set, input: &'static [u8]| Encoder::new().set(set).encode(input);
     assert_eq!(
         encode(EncodeSet::default().allow(b"/\xff"), b"/\xff"),
         "/%FF"

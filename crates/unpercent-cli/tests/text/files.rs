@@ -134,7 +134,7 @@ fn lines_that_are_shared_among_cores_keep_their_order() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let path = file.path().to_str().unwrap();
     let numbered = |value: &str| -> String {
-        let end = |number| ["\n", "\r\n", "\n\n"][number % 3];
+        let end = |number: usize| ["\n", "\r\n", "\n\n"][number % 3];
         (0..20_000)
             .map(|number| format!("{number} {value}{}", end(number)))
             .collect()
