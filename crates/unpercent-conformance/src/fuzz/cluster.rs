@@ -25,7 +25,8 @@ impl Variant {
         let (mut essence, size) = match condition {
             Condition::Pattern(pattern) => {
                 let count: usize = pattern.slots.iter().map(|slot| slot.count).sum();
-                let is_long = count + pattern.offsets.map_or(0, |it| it.first) >= LONG;
+                let least = pattern.offsets.or(pattern.lengths).map_or(0, |it| it.first);
+                let is_long = count + least >= LONG;
                 (pattern.slots.clone(), is_long.then_some(length))
             }
             _ => (Vec::new(), Some(length)),
@@ -95,6 +96,8 @@ impl Variant {
         let (pins, other_pins) = (self.pins(), other.pins());
         match (self.size, other.size) {
             (None, None) => {}
+            // Two bugs would hardly need the very same size.
+            (Some(a), Some(b)) if a == b && a >= 4 * LONG => return true,
             (Some(_), Some(_))
                 if self.percents() >= LONG && self.percents() == other.percents() =>
             {

@@ -2,6 +2,8 @@
 //!
 //! Each guess at a wider condition stands only if several random inputs that meet it all fail.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 
 use super::alphabet::{Alphabet, pick};
@@ -90,16 +92,38 @@ impl Experiment<'_, '_> {
         is_output.then_some(Condition::OutputLength(lengths))
     }
 
-    fn pattern(&mut self, tokens: &[Token]) -> Pattern {
+    /// The part of the input that is not filler, if it may stand anywhere in one of that length.
+    fn floating_part(&mut self) -> Option<Range<usize>> {
+        let input = &self.failure.request.input;
+        let is_marked = |&byte: &u8| byte != FILLER;
+        let part = input.iter().position(is_marked)?..input.iter().rposition(is_marked)? + 1;
+        let room = input.len() - part.len();
+        let moved = |rng: &mut Rng| {
+            let mut moved = vec![FILLER; room];
+            let at = rng.u32(..=room as u32) as usize;
+            moved.splice(at..at, input[part.clone()].iter().copied());
+            moved
+        };
+        (room >= LONG && self.holds(6, moved)).then_some(part)
+    }
+
+    fn pattern(&mut self, mut tokens: &[Token]) -> Pattern {
         let Request { input, charset } = &self.failure.request;
         let spelling = |token: &Token| &input[token.span.clone()];
         let shifted = |more: usize| [&vec![FILLER; more], &input[..]].concat();
         let (mut pattern, mut lead) = (Pattern::default(), 0);
-        if !self.holds(1, |_| shifted(1)) {
-            lead = input.iter().position(|&byte| byte != FILLER).unwrap_or(0);
-            pattern.offsets = Some(self.series(lead, shifted));
+        if let Some(part) = self.floating_part() {
+            let index = |at| tokens.partition_point(|token| token.span.start < at);
+            tokens = &tokens[index(part.start)..index(part.end)];
+            pattern.lengths = Some(self.series(input.len(), shifted));
+        } else {
+            if !self.holds(1, |_| shifted(1)) {
+                lead = input.iter().position(|&byte| byte != FILLER).unwrap_or(0);
+                pattern.offsets = Some(self.series(lead, shifted));
+            }
+            pattern.at_end = !self.holds(1, |_| [&input[..], &[FILLER]].concat());
         }
-        pattern.at_end = !self.holds(1, |_| [&input[..], &[FILLER]].concat());
+        let least_length = pattern.lengths.map_or(0, |lengths| lengths.first);
         let is_run = |a: &Token, b: &Token| tokens.len() >= LONG && spelling(a) == spelling(b);
         let slots = tokens[lead..].chunk_by(is_run).map(|run| Slot {
             example: run[0].clone(),
@@ -126,6 +150,7 @@ impl Experiment<'_, '_> {
                 let piece = [pick(choices, rng), gap].concat();
                 sample.extend(piece.repeat(count));
             }
+            sample.resize(sample.len().max(least_length), FILLER);
             sample
         };
         for (index, slot) in pattern.slots.iter_mut().enumerate() {
@@ -147,6 +172,7 @@ impl Experiment<'_, '_> {
         pattern.has_gaps = is_free && self.holds(4, |rng| sample(&choices, b"xyz", rng));
         if let [count] = counts[..]
             && is_free
+            && pattern.lengths.is_none()
         {
             let piece = spelling(&tokens[0]);
             pattern.run = Some(self.series(count, |more| piece.repeat(count + more)));

@@ -90,6 +90,8 @@ pub(super) struct Pattern {
     /// The bytes at which it must start.
     pub offsets: Option<Series>,
     pub at_end: bool,
+    /// The lengths that the whole input must have.
+    pub lengths: Option<Series>,
     /// Whether other tokens may come between.
     pub has_gaps: bool,
     /// If it is one run and nothing else, the lengths that count.
@@ -99,6 +101,10 @@ pub(super) struct Pattern {
 impl Pattern {
     /// For each match, a token that it cannot do without.
     fn find(&self, tokens: &[Token]) -> Vec<Range<usize>> {
+        let length = tokens.last().map_or(0, |last| last.span.end);
+        if self.lengths.is_some_and(|it| !it.contains(length)) {
+            return Vec::new();
+        }
         if let Some(lengths) = self.run {
             return self.find_runs(tokens, lengths);
         }

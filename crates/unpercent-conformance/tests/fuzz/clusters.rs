@@ -85,6 +85,8 @@ one_bug! {
     always_wrong: also(like(Profile::Whatwg), |_| true, spoil);
     always_crashes: Decoder::new(|_| fault(FaultKind::Crash));
     any_multiple_of_a_length: also(like(Profile::Whatwg), |it| it.len() % 128 == 127, spoil);
+    a_length_with_any_percent_sign: also(like(Profile::Whatwg), |it| it.len() == 70 && has(it, "%"), spoil);
+    a_piece_in_a_long_input: also(like(Profile::Whatwg), |it| it.len() > 90 && has(it, "%2F"), spoil);
     a_lead_byte_in_any_character: also(like(Profile::Whatwg), |it| has(it, "%E6"), spoil);
     a_long_run: also(like(Profile::Whatwg), |it| runs(it).iter().any(|&run| run > 30), spoil);
     escape_across_any_buffer: also(
