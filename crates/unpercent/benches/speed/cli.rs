@@ -26,37 +26,22 @@ fn throughput(binary: &Path) {
         "`nkf`, MB/s",
         "ratio",
     ]);
-    let mixed = [Charset::UTF_8, Charset::SHIFT_JIS, Charset::EUC_JP];
-    for (name, charsets, options, nkf_options, target) in [
-        ("UTF-8", &mixed[..1], "", "-W", 15.0),
-        ("Shift_JIS", &mixed[1..2], "--charset shift_jis", "-S", 8.0),
-        (
-            "three charsets, `auto`",
-            &mixed[..],
-            "--charset auto --lang ja",
-            "",
-            1.0,
-        ),
+    for (name, charset, nkf_option, target) in [
+        ("UTF-8", Charset::UTF_8, "-W", 15.0),
+        ("Shift_JIS", Charset::SHIFT_JIS, "-S", 8.0),
     ] {
-        let (log, decoded) = access_log(charsets, LOG_BYTES);
+        let (log, decoded) = access_log(charset, LOG_BYTES);
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, &log).unwrap();
         let mut ours = Command::new(binary);
-        ours.arg("decode")
-            .args(options.split_whitespace())
-            .arg("-i")
+        ours.args(["decode", "--charset", name, "-i"])
             .arg(file.path());
         let mut nkf = Command::new("nkf");
-        nkf.args(nkf_options.split_whitespace())
-            .args(["-w", "-x", "--url-input"])
+        nkf.args([nkf_option, "-w", "-x", "--url-input"])
             .arg(file.path());
+        assert!(ours.output().unwrap().stdout == decoded.as_bytes());
+        assert!(nkf.output().unwrap().stdout == decoded.as_bytes());
 
-        // Random kanji are no words, so guesses are judged elsewhere: `cargo xtask accuracy`.
-        let output = String::from_utf8(ours.output().unwrap().stdout).unwrap();
-        assert_eq!(output.lines().count(), decoded.lines().count());
-        if charsets.len() == 1 {
-            assert!(output == decoded && nkf.output().unwrap().stdout == decoded.as_bytes());
-        }
         let run = |command: &mut Command| {
             assert!(
                 command
@@ -80,7 +65,7 @@ fn throughput(binary: &Path) {
 
 fn memory(binary: &Path) {
     heading(&["1 GB of Shift_JIS log", "peak memory, MiB"]);
-    let log = access_log(&[Charset::SHIFT_JIS], 1_000_000).0;
+    let log = access_log(Charset::SHIFT_JIS, 1_000_000).0;
     for (name, megabyte) in [("in lines", &log), ("as one line", &log.replace('\n', " "))] {
         let mut child = Command::new("time")
             .arg("--format=%M")

@@ -63,7 +63,8 @@ pub fn all() -> Vec<Workload> {
 }
 
 /// Lines in Apache's combined format, each with a search for Japanese terms; and what they say.
-pub fn access_log(charsets: &[Charset], bytes: usize) -> (String, String) {
+pub fn access_log(charset: Charset, bytes: usize) -> (String, String) {
+    let encoder = Encoder::new(charset);
     let mut rng = Rng::with_seed(3986);
     let (mut log, mut decoded) = (String::new(), String::new());
     while log.len() < bytes {
@@ -71,7 +72,6 @@ pub fn access_log(charsets: &[Charset], bytes: usize) -> (String, String) {
             .map(|_| term(&mut rng))
             .collect::<Vec<_>>()
             .join(" ");
-        let encoder = Encoder::new(charsets[rng.usize(..charsets.len())]);
         let (host, second, path) = (rng.u8(..), rng.u8(10..60), word(&mut rng));
         let before =
             format!("192.0.2.{host} - - [09/Mar/2009:14:07:{second} +0900] \"GET /{path}?q=");
