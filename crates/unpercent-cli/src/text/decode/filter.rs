@@ -166,7 +166,7 @@ impl DecodeFilter {
                 parts.into_iter().map(decode).collect()
             }
             Engine::Guess(crew) => {
-                let guessed = crew.one().parts(line.value, parts).into_iter();
+                let guessed = crew.one().parts(line.value, parts, self.json).into_iter();
                 let decoded = guessed.map(|(text, guesses)| Decoded {
                     output: Output::Text(text.into()),
                     guesses: Some(guesses),

@@ -53,14 +53,26 @@ impl Guesser {
     }
 
     /// The text of each of `parts`, with the guesses of the last round.
-    pub fn parts(&mut self, line: &[u8], mut parts: Vec<Range<usize>>) -> Vec<(String, Guesses)> {
+    pub fn parts(
+        &mut self,
+        line: &[u8],
+        mut parts: Vec<Range<usize>>,
+        with_alternatives: bool,
+    ) -> Vec<(String, Guesses)> {
         let (mut line, mut decoded) = (Cow::Borrowed(line), Vec::new());
         for round in 0..self.times {
             if round > 0 {
                 let (spliced, places) = splice(&line, &parts, &decoded);
                 (line, parts) = (spliced.into(), places);
             }
-            decoded = decode_parts(&line, &parts, &mut self.detector, &self.decoder);
+            let with_alternatives = with_alternatives && round + 1 == self.times;
+            decoded = decode_parts(
+                &line,
+                &parts,
+                &mut self.detector,
+                &self.decoder,
+                with_alternatives,
+            );
             for value in decoded.iter().flat_map(|(_, guesses)| &guesses.values) {
                 self.ambiguous += usize::from(value.ambiguous);
                 self.undecoded += usize::from(value.is_partial);

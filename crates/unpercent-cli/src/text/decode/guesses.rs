@@ -41,6 +41,7 @@ pub fn decode_parts(
     parts: &[Range<usize>],
     detector: &mut Detector,
     decoder: &Decoder,
+    with_alternatives: bool,
 ) -> Vec<(String, Guesses)> {
     // A line that has outgrown the limit in an earlier round is read as UTF-8.
     let mut found = detector.values(line).unwrap_or_default();
@@ -52,7 +53,7 @@ pub fn decode_parts(
             // A value in ISO-2022-JP may hold the `&` or `=` at which a form is cut.
             let [start, end] = [value.range().start, value.range().end]
                 .map(|at| at.clamp(part.start, part.end) - part.start);
-            let value = Value::new(input, start..end, value.guess(), decoder);
+            let value = Value::new(input, start..end, value.guess(), decoder, with_alternatives);
             text += &read(&input[done..start], Some(Charset::UTF_8), decoder).text;
             text += &value.reading.text;
             done = end;
@@ -82,14 +83,21 @@ impl Guesses {
 }
 
 impl Value {
-    fn new(input: &[u8], range: Range<usize>, guess: Guess, decoder: &Decoder) -> Self {
+    fn new(
+        input: &[u8],
+        range: Range<usize>,
+        guess: Guess,
+        decoder: &Decoder,
+        with_alternatives: bool,
+    ) -> Self {
+        let alternatives = guess.alternatives().filter(|_| with_alternatives);
         let read = |charset| read(&input[range.clone()], charset, decoder);
         Self {
             start: range.start,
             end: range.end,
             reading: read(guess.charset()),
             ambiguous: guess.is_ambiguous(),
-            alternatives: guess.alternatives().map(Some).map(read).collect(),
+            alternatives: alternatives.map(Some).map(read).collect(),
             is_partial: guess.is_partial(),
         }
     }
