@@ -56,14 +56,16 @@ impl<'s> Trap<'s> {
 
     /// A user's own vectors may use the tags of the embedded suite without explaining them again.
     pub fn find(suite: &'s Suite, name: &str) -> Option<Self> {
-        let tag = suite.tag(name).or_else(|| Suite::embedded().tag(name));
-        let explained = tag.map(|tag| Self {
-            trap: tag.trap(),
-            why: tag.why(),
-            fix: tag.fix(),
-        });
-        let finding = (name == "fuzz").then_some(Self::FUZZ);
-        sweep::trap(name).or(explained).or(finding)
+        sweep::trap(name).or_else(|| {
+            match suite.tag(name).or_else(|| Suite::embedded().tag(name)) {
+                Some(tag) => Some(Self {
+                    trap: tag.trap(),
+                    why: tag.why(),
+                    fix: tag.fix(),
+                }),
+                None => (name == "fuzz").then_some(Self::FUZZ),
+            }
+        })
     }
 }
 
