@@ -81,6 +81,9 @@ impl Repairer {
         for _ in 1..MOST_PASSES {
             (self.pass).run(&self.text, &mut self.next_text, &mut self.next_edits);
             if self.next_edits.is_empty() {
+                // Later passes can lead a stretch back to what it was.
+                self.edits
+                    .retain(|edit| line[edit.input.clone()] != self.text[edit.output.clone()]);
                 return true;
             }
             change::compose(&self.edits, &self.next_edits, &mut self.joined);
