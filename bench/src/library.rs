@@ -103,8 +103,9 @@ pub fn decode(report: &mut Report, workloads: &[Workload]) {
         let times = [&work.bulk[..], &work.short].map(time_decode);
         let cells = cells(report, work, times, [6.0, 1.5]);
 
-        let mut escaped = work.short.clone();
-        escaped.retain(|value| value.contains('%'));
+        // They are repeated, since a few values take less time than reading the clock.
+        let escaped = work.short.iter().filter(|value| value.contains('%'));
+        let escaped: Vec<_> = escaped.cycle().take(work.short.len()).cloned().collect();
         let mut out = Vec::new();
         for value in &escaped {
             bytes::decode_into(value.as_bytes(), &mut out);

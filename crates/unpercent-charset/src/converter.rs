@@ -23,9 +23,9 @@ pub(crate) struct Converter {
     pub(crate) codec: Codec,
     memo: Option<Memo>,
     kept: Kept,
-    /// Whether a run may write U+FFFD for bad text itself, without leaving a gap.
+    /// Whether it writes U+FFFD for bad text itself. A gap would be traced back to the input.
     replaces: bool,
-    /// How often one has done so.
+    /// How often it has done so.
     pub(crate) replaced: u64,
 }
 
@@ -89,6 +89,10 @@ impl Converter {
                 Unit::Pair(letter, mark) => out.extend([letter, mark]),
                 Unit::Shift => {}
                 Unit::Unfinished if !last => break,
+                Unit::Unfinished | Unit::Invalid if self.replaces => {
+                    out.push(char::REPLACEMENT_CHARACTER);
+                    self.replaced += 1;
+                }
                 Unit::Unfinished | Unit::Invalid => fill(Gap::Invalid, at..at + len, out)?,
             }
             at += len;

@@ -65,8 +65,8 @@ impl Engine {
 
     /// How many faults of this kind were replaced, dropped or left escaped.
     pub(crate) fn recovered(&self, kind: ErrorKind) -> u64 {
-        let in_runs = (kind == ErrorKind::InvalidText).then_some(self.converter.replaced);
-        self.policy.recovered(kind) + in_runs.unwrap_or(0)
+        let replaced = (kind == ErrorKind::InvalidText).then_some(self.converter.replaced);
+        self.policy.recovered(kind) + replaced.unwrap_or(0)
     }
 
     pub(crate) fn restart(&mut self) {

@@ -73,6 +73,10 @@ unsafe impl Vector for Avx512 {
     unsafe fn load_tail(tail: &[u8]) -> [Self; 3] {
         let start = tail.as_ptr().cast::<i8>();
         unsafe {
+            // Without these, short values that are not in the cache take up to four times as long
+            // on Zen 5, where masked loads seem not to be prefetched. A prefetch never faults.
+            _mm_prefetch::<_MM_HINT_T0>(start);
+            _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(64));
             let after_first = _bzhi_u64(u64::MAX, tail.len() as u32 - 1);
             [
                 Self(_mm512_maskz_loadu_epi8(low_bits(tail.len().min(64)), start)),

@@ -40,6 +40,10 @@ pub(super) unsafe fn _mm512_mask_storeu_epi8(to: *mut i8, mask: u64, a: __m512i)
     }
 }
 
+pub(super) const _MM_HINT_T0: i32 = 3;
+
+pub(super) unsafe fn _mm_prefetch<const HINT: i32>(_: *const i8) {}
+
 pub(super) unsafe fn _mm512_set1_epi8(byte: i8) -> __m512i {
     [byte as u8; 64]
 }
