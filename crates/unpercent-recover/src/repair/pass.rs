@@ -1,5 +1,6 @@
 //! One pass over a line, which takes off one layer of damage.
 
+use std::mem::replace;
 use std::ops::Range;
 
 use super::edits::Edits;
@@ -27,6 +28,8 @@ pub struct Pass {
     utf8: Option<Utf8>,
     latin: Option<Latin>,
     lanes: Lanes,
+    /// Whether the lanes know the line at hand. Most lines never need them.
+    is_weighed: bool,
     units: Units,
     search: Search,
     scorer: Scorer,
@@ -50,6 +53,7 @@ impl Pass {
             utf8: may_be_utf8.then(|| Utf8::new(named.is_some())),
             latin,
             lanes,
+            is_weighed: false,
             units: Units::default(),
             search: Search::default(),
             scorer: Scorer::new(None),
@@ -77,7 +81,7 @@ impl Pass {
             writer.drop_lookalikes();
         }
         if writer.edits.is_empty() && has_suspects(line) {
-            self.lanes.weigh(line);
+            self.is_weighed = false;
             let mut start = 0;
             while start < line.len() {
                 let end = self.units.fill(line, start);
@@ -94,6 +98,9 @@ impl Pass {
         }
         self.search.segments.clear();
         if self.units.may_be_other_script() {
+            if !replace(&mut self.is_weighed, true) {
+                self.lanes.weigh(writer.line);
+            }
             let chosen = self.lanes.choose(&self.units);
             self.search.run(&self.units, &mut self.lanes.all, chosen);
         }
