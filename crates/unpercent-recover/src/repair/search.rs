@@ -175,8 +175,11 @@ impl Search {
                 ..Path::default()
             },
         };
+        // After the last suspect, a trail byte and one more, all paths cost the same.
+        let last = units.bytes.iter().rposition(|byte| !byte.is_ascii());
+        let chars = &units.chars[..units.chars.len().min(last.unwrap_or(0) + 3)];
         let mut before = ' ';
-        for (at, &c) in units.chars.iter().enumerate() {
+        for (at, &c) in chars.iter().enumerate() {
             let is_suspect = !c.is_ascii();
             if is_suspect {
                 walk.leave_lanes(at, before);
@@ -194,7 +197,7 @@ impl Search {
             walk.clean.cost += cost;
             before = c;
         }
-        walk.leave_lanes(units.chars.len(), before);
+        walk.leave_lanes(chars.len(), before);
 
         let mut next = walk.clean.previous;
         while let Some(segment) = next.map(|index| &self.finished[index as usize]) {
