@@ -78,11 +78,10 @@ pub fn measure(options: &Options) -> Result<()> {
         repair::damaged(&mut report, &mut sampler, &sets, &japanese, &latin)?;
     }
     if is_wanted(Part::Misread) {
-        misread::measure(
-            &mut report,
-            &some(&texts.lines(split), 3000),
-            &some(&terms, 3000),
-        )?;
+        let lines = texts.lines(split);
+        misread::utf8(&mut report, &some(&lines, 3000), &some(&terms, 3000))?;
+        misread::windows_1252(&mut report, &lines)?;
+        misread::ftfy_examples(&mut report)?;
     }
     report.finish()
 }

@@ -1,11 +1,14 @@
-//! Measures the repair of misread UTF-8, beside ftfy.
+//! Measures the repair of misread UTF-8 and windows-1252, beside ftfy.
 
 use anyhow::Result;
+use encoding_rs::WINDOWS_1252;
 use unpercent_recover::Repairer;
 
 use super::peers;
 use super::report::{Report, Tally};
+use super::repair::latin1;
 use super::samples::Words;
+use super::texts::some;
 
 /// Each kind of damage, with the codec that causes it. A sloppy one passes on bytes that it lacks.
 const KINDS: [(&str, &str); 11] = [
@@ -36,7 +39,7 @@ fn compare(damaged: &[String], expected: &[String]) -> Result<[Tally; 2]> {
     Ok(tallies)
 }
 
-pub fn measure(report: &mut Report, lines: &Words, terms: &Words) -> Result<()> {
+pub fn utf8(report: &mut Report, lines: &Words, terms: &Words) -> Result<()> {
     report.header("UTF-8 read as | Lines repaired | ftfy | Terms repaired | ftfy");
     let lost_space = ("windows-1252, U+00A0 lost", "sloppy-windows-1252");
     for kind @ (name, codec) in KINDS.into_iter().chain([lost_space]) {
@@ -59,7 +62,28 @@ pub fn measure(report: &mut Report, lines: &Words, terms: &Words) -> Result<()> 
         }
         println!();
     }
+    Ok(())
+}
 
+/// Latin-1 turns the quotation marks, dashes and a few letters of windows-1252 into C1 controls.
+pub fn windows_1252(report: &mut Report, lines: &Words) -> Result<()> {
+    let damage = |line: &str| {
+        let (bytes, _, has_errors) = WINDOWS_1252.encode(line);
+        Some(latin1(&bytes)).filter(|damaged| !has_errors && damaged != line)
+    };
+    let fitting = lines.iter().filter(|line| damage(line).is_some());
+    let lines = some(&Words::from_iter(fitting.cloned()), 20_000);
+    let damaged: Words = lines.iter().filter_map(|line| damage(line)).collect();
+    let [ours, ftfy] = compare(&damaged, &lines)?;
+    let name = "windows-1252 read as Latin-1";
+    report.judge(name, &ours, Some(ftfy.share() + SMALL_SHARE));
+    report.header("Damage | Lines repaired | ftfy");
+    let [ours, ftfy] = [ours, ftfy].map(|it| it.percent_right());
+    println!("| {name} | {ours} | {ftfy} |");
+    Ok(())
+}
+
+pub fn ftfy_examples(report: &mut Report) -> Result<()> {
     report.header("ftfy's examples | Cases | Right | ftfy");
     let examples = peers::ftfy_examples()?.into_iter();
     let (clean, damaged): (Vec<_>, Vec<_>) = examples.partition(|(before, after)| before == after);

@@ -28,7 +28,7 @@ struct Outcome {
     made_wrong: usize,
 }
 
-fn latin1(bytes: &[u8]) -> String {
+pub fn latin1(bytes: &[u8]) -> String {
     bytes.iter().copied().map(char::from).collect()
 }
 
