@@ -5,8 +5,8 @@ use encoding_rs::WINDOWS_1252;
 use unpercent_recover::Repairer;
 
 use super::peers;
-use super::report::{Report, Tally};
 use super::repair::latin1;
+use super::report::{Report, Tally};
 use super::samples::Words;
 use super::texts::some;
 

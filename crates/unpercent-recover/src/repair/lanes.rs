@@ -2,7 +2,7 @@
 
 use std::array;
 
-use super::search::Lane;
+use super::lane::Lane;
 use super::units::Units;
 use crate::candidate::{self, CANDIDATES, COUNT, FIRST_LATIN, FIRST_SINGLE_BYTE, Set};
 use crate::language::Script;
@@ -13,7 +13,7 @@ use crate::{Charset, Language, evidence, table};
 
 const NAMED_DOUBT: Cost = bits(6);
 const OUTER_LAYER: Cost = bits(18);
-const CONTROLS_DOUBT: Cost = bits(8);
+const CONTROLS_DOUBT: Cost = bits(4);
 /// A single-byte lane is tried only if some word costs no more than this there.
 const MOST_PER_BYTE: Cost = bits(7);
 const MOST_PER_WORD: Cost = bits(12);

@@ -25,6 +25,8 @@ pub fn is_lookalike(line: &str, range: Range<usize>, repaired: &str) -> bool {
             || change.is_in_index()
             || change.is_formula()
             || change.ends_capitals()
+            || change.is_drawing()
+            || change.is_short_name()
             || change.is_in_latin_word())
 }
 
@@ -131,6 +133,27 @@ impl Place<'_> {
                 0 | 1 => !self.repaired.starts_with(|c| c < 'ɐ'),
                 _ => last != 'Ã' || !matches!(mark, '\u{A0}' | '®' | '™' | '’'),
             }
+    }
+
+    /// `├┤`, `┼┐x`: lines of a box, with no word around them.
+    fn is_drawing(&self) -> bool {
+        let is_in_word = self.letters_before().next().is_some() || self.letters_after().count() > 1;
+        self.text.chars().count() == 2
+            && self.text.chars().all(|c| ('─'..='╿').contains(&c))
+            && !is_in_word
+    }
+
+    /// `Āø`: a capital and a small letter on their own, which would become a sign.
+    fn is_short_name(&self) -> bool {
+        let mut chars = self.text.chars();
+        let (Some(first), Some(second), None) = (chars.next(), chars.next(), chars.next()) else {
+            return false;
+        };
+        let is_alone = !self.before.ends_with(char::is_alphanumeric)
+            && !self.after.starts_with(char::is_alphanumeric);
+        (is_latin(first) && first.is_uppercase() && is_latin(second) && second.is_lowercase())
+            && is_alone
+            && !self.repaired.starts_with(char::is_alphabetic)
     }
 
     /// `unîttîñîz`, `LAKÈË`, `“Þú”`: a word in regular case, which would get another script.

@@ -4,6 +4,7 @@ mod cause;
 mod change;
 mod edits;
 mod exact;
+mod lane;
 mod lanes;
 mod latin;
 mod lookalike;
@@ -13,6 +14,7 @@ mod run;
 mod search;
 mod units;
 mod utf8;
+mod word;
 mod writer;
 
 use std::mem::swap;

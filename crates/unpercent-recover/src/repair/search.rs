@@ -7,12 +7,13 @@
 
 use std::ops::Range;
 
-use super::misreading::ByteTable;
+use super::lane::Lane;
 use super::units::{Units, is_gap};
+use super::word::Word;
 use crate::candidate::{COUNT, Set, UTF_8};
 use crate::model::{Cost, FAR, Model, State, bits};
-use crate::reader::{Reader, next_utf8};
-use crate::{Charset, table};
+use crate::reader::next_utf8;
+use crate::table;
 
 /// Running on into another word, which may well be in another charset.
 const NEW_WORD: Cost = bits(4);
@@ -25,14 +26,6 @@ const TOUCHING: Cost = bits(6);
 const IN_PROSE: Cost = bits(3);
 /// The most that a character costs after itself, as in rules, padding and placeholders.
 const REPEAT: Cost = bits(3);
-/// The most that a character costs in a named charset, where even the rarest is expected.
-const RAREST_NAMED: Cost = bits(19);
-/// The most that a suspect costs when UTF-8 gives it: it may be the next layer of damage.
-const LAYER: Cost = bits(8);
-/// The doubt of a segment whose longest word has no suspects, one, two, and so on.
-const SHORT_WORD: [Cost; 5] = [0, bits(60), bits(5), bits(1), 0];
-/// More doubt for these, if the window has suspects that they do not explain.
-const BESIDE_OTHERS: Cost = bits(5);
 /// How far a lane may fall behind the best lane, and behind the clean path.
 const BEAM: Cost = bits(12);
 const HEAD_START: Cost = bits(32);
@@ -41,17 +34,6 @@ const GRACE: Cost = bits(12);
 const GRACE_UNITS: usize = 8;
 /// Longer than the longest character.
 const RING: usize = 8;
-
-/// A charset that the damage may be in.
-#[derive(Clone, Debug)]
-pub struct Lane {
-    pub reader: Reader,
-    pub entry: Cost,
-    /// Only peels off an outer layer of damage, so all that it gives is suspects.
-    pub peels: bool,
-    /// Whether the caller named its legacy charset.
-    pub is_named: bool,
-}
 
 /// Units that a lane reads best.
 #[derive(Clone, Debug)]
@@ -71,47 +53,6 @@ struct Path {
     word: Word,
     /// The last segment that it finished.
     previous: Option<u32>,
-}
-
-/// How much a path has read in its lane. Correct text often holds one or two symbols that are a
-/// character in some charset, as `£5` and `«¹»` do, but seldom a whole word.
-#[derive(Clone, Copy, Debug, Default)]
-struct Word {
-    /// The suspects since the last ASCII character, and the most that there have been.
-    current: u16,
-    longest: u16,
-    total: u16,
-}
-
-impl Word {
-    #[inline]
-    fn add(&mut self, chars: &[char]) {
-        let suspects = chars.iter().filter(|c| !c.is_ascii()).count() as u16;
-        self.total += suspects;
-        self.current = if suspects == 0 {
-            0
-        } else {
-            self.current + suspects
-        };
-        // Correct text has no C1 controls.
-        let has_control = chars.iter().any(|c| ('\u{80}'..'\u{A0}').contains(c));
-        self.longest = self
-            .longest
-            .max(if has_control { u16::MAX } else { self.current });
-    }
-
-    /// What it costs to end a segment here, in a window with this many `suspects`.
-    #[inline]
-    fn doubt(self, suspects: u16) -> Cost {
-        let beside_others = if self.total < suspects {
-            BESIDE_OTHERS
-        } else {
-            0
-        };
-        SHORT_WORD
-            .get(usize::from(self.longest))
-            .map_or(0, |cost| cost + beside_others)
-    }
 }
 
 /// The best path in each lane that has reached one position.
@@ -162,12 +103,14 @@ impl Search {
         let world = table::world();
         self.finished.clear();
         self.ring.iter_mut().for_each(Front::clear);
+        let controls = chosen.iter().find(|&lane| lanes[lane].maps_controls());
         let mut walk = Walk {
             ring: &mut self.ring,
             finished: &mut self.finished,
             units,
             lanes,
-            chosen,
+            chosen: Set(chosen.0 & !controls.map_or(0, |lane| 1 << lane)),
+            controls,
             suspects: units.bytes.iter().filter(|byte| !byte.is_ascii()).count() as u16,
             world,
             clean: Path {
@@ -175,9 +118,9 @@ impl Search {
                 ..Path::default()
             },
         };
-        // After the last suspect, a trail byte and one more, all paths cost the same.
+        // After the last suspect, a trail byte, a space and a letter, all paths cost the same.
         let last = units.bytes.iter().rposition(|byte| !byte.is_ascii());
-        let chars = &units.chars[..units.chars.len().min(last.unwrap_or(0) + 3)];
+        let chars = &units.chars[..units.chars.len().min(last.unwrap_or(0) + 4)];
         let mut before = ' ';
         for (at, &c) in chars.iter().enumerate() {
             let is_suspect = !c.is_ascii();
@@ -215,6 +158,9 @@ struct Walk<'a> {
     units: &'a Units,
     lanes: &'a mut [Lane],
     chosen: Set,
+    /// The lane of windows-1252, if it is tried. Up to a control it reads just as the clean path
+    /// does, so the two share their state and no word is cut between them.
+    controls: Option<usize>,
     suspects: u16,
     world: &'static Model,
     /// The best path that reads the text as it stands here.
@@ -243,13 +189,16 @@ impl Walk<'_> {
                 ..
             } = front.paths[lane];
             let is_vouched = previous.is_some_and(|i| self.finished[i as usize].lane == lane);
-            if !is_vouched && !self.lanes[lane].reader.is_utf8() {
-                cost += word.doubt(self.suspects);
+            let is_controls = self.controls == Some(lane);
+            if !is_vouched && !is_controls && !self.lanes[lane].reader.is_utf8() {
+                cost += word.doubt(self.suspects, self.lanes[lane].is_named);
             }
             if cost >= self.clean.cost {
                 continue;
             }
-            let (exit, state) = if state.after_ascii {
+            let (exit, state) = if is_controls {
+                (0, state)
+            } else if state.after_ascii {
                 (EXIT, self.world.resume(before, state))
             } else {
                 let end = self.lanes[lane].reader.model.step(&mut state, ' ');
@@ -277,6 +226,14 @@ impl Walk<'_> {
     #[inline]
     fn enter_lanes(&mut self, at: usize, mut before: char, limit: Cost) {
         let mut clean = self.clean;
+        if let Some(lane) = self.controls.filter(|_| self.units.chars[at].is_control()) {
+            let path = Path {
+                cost: clean.cost + self.lanes[lane].entry,
+                start: at as u32,
+                ..clean
+            };
+            self.ring[at % RING].offer(lane, path);
+        }
         if !clean.state.after_ascii {
             let (placeholder, touching) = edge(before);
             clean.cost += self.world.step(&mut clean.state, placeholder) + touching;
@@ -313,15 +270,12 @@ impl Walk<'_> {
                 FAR
             };
             let cost = clean.cost + lane.entry.min(most);
-            // Up to its first control, windows-1252 reads just as the clean path does.
-            let is_idle =
-                lane.reader.charset == Charset::WINDOWS_1252 && !self.units.chars[at].is_control();
-            if cost <= limit && !is_idle {
+            if cost <= limit {
                 let path = Path {
                     cost,
                     state: lane.reader.model.resume(before, clean.state),
                     start: at as u32,
-                    word: Word::default(),
+                    word: Word::after(&self.units.chars[..at]),
                     previous: clean.previous,
                 };
                 self.ring[at % RING].offer(index, path);
@@ -357,50 +311,6 @@ impl Walk<'_> {
             }
         }
         self.ring[at % RING].clear();
-    }
-}
-
-impl Lane {
-    pub fn new(reader: Reader, entry: Cost) -> Self {
-        Self {
-            reader,
-            entry,
-            peels: false,
-            is_named: false,
-        }
-    }
-
-    /// Reads one character, and returns its cost and how many units it takes.
-    #[inline]
-    fn read(&mut self, state: &mut State, bytes: &[u8], c: char) -> Option<(Cost, usize)> {
-        let model = self.reader.model;
-        if c.is_ascii() {
-            return Some((model.step(state, c), 1));
-        }
-        if !self.reader.is_utf8() {
-            let symbol = self.reader.next(bytes)?;
-            // `ât` is a rare character in Shift_JIS, but after a letter it ends a French word.
-            let is_in_word =
-                state.after_small_ascii() && bytes.get(1).is_some_and(u8::is_ascii_lowercase);
-            let cost = model.step_beyond_ascii(state, symbol.entry());
-            let most = if self.is_named && symbol.length() > 1 && !is_in_word {
-                RAREST_NAMED
-            } else {
-                FAR
-            };
-            return Some((cost.min(most), symbol.length()));
-        }
-        let (c, length) = next_utf8(bytes)?;
-        let layer = if state.after_ascii && !self.peels {
-            LAYER + bits(4)
-        } else {
-            LAYER
-        };
-        let cost = model.step(state, c);
-        match ByteTable::get().western(c) {
-            Some(_) => Some((cost.min(layer), length)),
-            None => (!self.peels).then_some((cost, length)),
-        }
     }
 }
 

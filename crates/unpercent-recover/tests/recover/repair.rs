@@ -109,6 +109,8 @@ fn lookalikes_are_left_alone_unless_other_damage_vouches_for_them() {
         "two Ã’s",
         "Hesabîñîz",
         "“Vî”",
+        "a song by Āž",
+        "corners: ┼┐ and ├┤x",
     ];
     let named = [Charset::UTF_8, Charset::SHIFT_JIS, Charset::GBK].map(Repairer::for_charset);
     for mut repairer in hints().map(Repairer::new).chain(named) {
@@ -125,6 +127,26 @@ fn controls_show_that_a_latin_line_is_damaged() {
     let text = "Formát souborů ještě není podporován";
     let line = damaged(text, Charset::WINDOWS_1250);
     assert_eq!(repair(&mut Repairer::new(None), &line), text);
+}
+
+#[test]
+fn a_lone_control_in_latin_text_is_windows_1252_and_no_kanji() {
+    let mut repairer = Repairer::new(None);
+    for text in [
+        "Alle pagina’s",
+        "Ce fichier n’a pas de nom",
+        "Il est arrivé…",
+        "Vem, že obstaja",
+        "Tomáš",
+        "as quoted […]",
+    ] {
+        let line = damaged(text, Charset::WINDOWS_1252);
+        assert_eq!(repair(&mut repairer, &line), text);
+    }
+    for text in ["q=男", "a 日本 b", "iPhone修理"] {
+        let line = damaged(text, Charset::SHIFT_JIS);
+        assert_eq!(repair(&mut repairer, &line), text);
+    }
 }
 
 #[test]
