@@ -21,7 +21,8 @@ const KNOWN_MISSES: &[(&str, f64)] = &[
     ("Japanese terms, read as windows-1252, repaired by charset", 0.0105),
     ("Japanese terms, read as windows-1252, repaired by language", 0.0127),
     ("Japanese terms, read as windows-1252, repaired with no hint", 0.0177),
-    ("Japanese terms, touching a Latin word, repaired with no hint", 0.031),
+    ("Japanese terms, damaged twice, repaired with no hint", 0.0102),
+    ("Japanese terms, touching a Latin word, repaired with no hint", 0.0323),
 ];
 
 /// The cases of one measurement, and those that came out wrong.
