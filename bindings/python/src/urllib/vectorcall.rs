@@ -1,4 +1,4 @@
-//! A shortcut for the commonest call, which has one short `str` and no other argument.
+//! A shortcut for the commonest calls: one short `str`, and for quoting perhaps a `safe`.
 //!
 //! For such a call, making a tuple of the arguments and matching it to the parameters takes longer
 //! than the work. Python's vectorcall protocol needs neither, but PyO3 does not offer it for a class.
@@ -103,11 +103,15 @@ unsafe extern "C" fn entry<const QUOTES: bool, const PLUS: bool>(
     // SAFETY: Python holds the GIL, and passes what the protocol says.
     let (py, result) = unsafe {
         let py = Python::assume_attached();
-        let only = (count == 1 && names.is_null()).then(|| Borrowed::from_ptr(py, *args));
-        let result = match only.as_ref().and_then(|it| it.cast_exact().ok()) {
-            Some(string) if QUOTES => quote::<PLUS>(&string),
-            Some(string) => unquote::<PLUS>(&string),
-            None => None,
+        let string = |index| Borrowed::from_ptr(py, *args.add(index)).cast_exact().ok();
+        let keywords = Borrowed::from_ptr_or_opt(py, names).map(|it| it.cast_unchecked());
+        let with_safe = || quote_with_safe::<PLUS>(&*string(0)?, &*string(1)?);
+        let result = match (count, keywords) {
+            (1, None) if QUOTES => string(0).and_then(|it| quote::<PLUS>(&it)),
+            (1, None) => string(0).and_then(|it| unquote::<PLUS>(&it)),
+            (2, None) if QUOTES => with_safe(),
+            (1, Some(keywords)) if QUOTES && is_only_safe(&keywords) => with_safe(),
+            _ => None,
         };
         (
             py,
@@ -166,6 +170,28 @@ fn quote<'py, const PLUS: bool>(string: &Bound<'py, PyString>) -> Answer<'py> {
             false => EncodeSet::PYTHON_QUOTE,
         })
     };
+    escape(encoder, string)
+}
+
+fn is_only_safe(keywords: &Bound<'_, PyTuple>) -> bool {
+    let mut names = keywords.iter_borrowed();
+    let only = names.next().filter(|_| names.len() == 0);
+    let name = only.and_then(|it| it.cast_exact::<PyString>().ok());
+    name.is_some_and(|name| short::read(&name) == Some(b"safe"))
+}
+
+fn quote_with_safe<'py, const PLUS: bool>(
+    string: &Bound<'py, PyString>,
+    safe: &Bound<'py, PyString>,
+) -> Answer<'py> {
+    // An `EncodeSet` cannot keep a `+` and write a space as one.
+    let safe = short::read(safe).filter(|safe| !(PLUS && safe.contains(&b'+')))?;
+    let set = EncodeSet::UNRESERVED.allow(safe).space_as_plus(PLUS);
+    escape(&bytes::Encoder::new().set(set), string)
+}
+
+#[inline(always)]
+fn escape<'py>(encoder: &bytes::Encoder, string: &Bound<'py, PyString>) -> Answer<'py> {
     Some(match encoder.encode(short::read(string)?) {
         Cow::Borrowed(_) => Ok(string.clone().into_any()),
         Cow::Owned(escaped) => short::write_ascii(string.py(), &escaped),
