@@ -38,6 +38,9 @@ fn escape_all(bytes: &[u8]) -> String {
 fn assert_text(actual: Option<Cow<str>>, expected: Option<&str>, input: &[u8], backend: Backend) {
     let context = (backend, input.escape_ascii().to_string());
     assert_eq!(actual.as_deref(), expected, "{context:?}");
+    if let Some(Cow::Owned(text)) = &actual {
+        assert!(text.len() <= text.capacity(), "{context:?}");
+    }
     let is_unchanged = expected.map(str::as_bytes) == Some(input);
     assert_eq!(
         matches!(actual, Some(Cow::Borrowed(_))),
@@ -106,10 +109,20 @@ fn long_input_that_grows_evenly_has_little_room_to_spare() {
 }
 
 #[test]
+fn long_input_that_grows_a_little_faster_than_its_start_has_little_room_to_spare() {
+    let input = "a".repeat(5000) + &"abcdefghijklmnopqrstuvwxy ".repeat(20_000);
+    let encoded = Encoder::new().encode(&input).into_owned();
+    assert!(encoded.capacity() < encoded.len() / 4 * 5);
+}
+
+#[test]
 fn long_input_may_grow_faster_than_its_start() {
-    let (start, end) = ("a".repeat(5000), " ".repeat(20_000));
-    let expected = start.clone() + &"%20".repeat(end.len());
-    check_encoder(Encoder::new(), (start + &end).as_bytes(), &expected);
+    for spaces in [1, 20_000] {
+        let start = "a".repeat(5000);
+        let expected = start.clone() + &"%20".repeat(spaces);
+        let input = start + &" ".repeat(spaces);
+        check_encoder(Encoder::new(), input.as_bytes(), &expected);
+    }
 }
 
 #[test]
@@ -168,6 +181,14 @@ fn utf8_with_each_lead_and_each_range_of_second_byte() {
 }
 
 #[test]
+fn utf8_with_each_order_of_kinds_of_byte() {
+    const KINDS: [u8; 8] = [b'a', 0x80, 0xA0, 0xC0, 0xC3, 0xE0, 0xE6, 0xF0];
+    for number in 0..8 * 8 * 8 * 8 {
+        check_utf8(&[0, 3, 6, 9].map(|shift| KINDS[number >> shift & 7]));
+    }
+}
+
+#[test]
 fn utf8_across_blocks() {
     let text = ["a", "abcdefghijk", "é", "日", "한", "😀"].map(str::as_bytes);
     mixes(&text, |rng, valid| {
@@ -221,16 +242,14 @@ fn short_utf8_with_options_and_literal_text() {
 
 #[test]
 fn an_escaped_character_is_not_continued_across_literals() {
-    for (before, between) in (0..70).flat_map(|it| [1, 16, 32, 64].map(|between| (it, between))) {
-        let input = format!("{}%C3{}%A9", ".".repeat(before), ".".repeat(between));
-        let cut_short = &input[..input.len() - 3];
-        for backend in Backend::available() {
-            assert_eq!(FATAL.utf8(backend, input.as_bytes()), None, "{backend:?}");
-            assert_eq!(
-                FATAL.utf8(backend, cut_short.as_bytes()),
-                None,
-                "{backend:?}"
-            );
+    for (before, between) in (0..70).flat_map(|it| (1..=64).map(move |between| (it, between))) {
+        for start in ["%C3", "%E6%97"] {
+            let input = format!("{}{start}{}%A9", ".".repeat(before), ".".repeat(between));
+            for input in [&input, &input[..input.len() - 3]] {
+                for backend in Backend::available() {
+                    assert_eq!(FATAL.utf8(backend, input.as_bytes()), None, "{backend:?}");
+                }
+            }
         }
     }
 }
@@ -369,4 +388,24 @@ fn queries() {
             }
         }
     });
+}
+
+#[test]
+fn a_name_is_not_plain_if_its_escape_comes_after_the_marked_bytes() {
+    for (len, backend) in (60..70).flat_map(|len| Backend::available().map(move |it| (len, it))) {
+        let query = "a".repeat(len) + "%41=b";
+        let (name, _) = Pairs::new(backend, query.as_bytes()).next().unwrap();
+        assert_eq!((name.range, name.plain), (0..len + 3, None), "{backend:?}");
+    }
+}
+
+#[test]
+fn each_kernel_can_be_forced() {
+    let best = Backend::best();
+    for backend in Backend::available() {
+        backend.force();
+        assert_eq!(Backend::best().name(), backend.name());
+    }
+    assert_eq!(format!("{:?}", Backend::best()), "portable");
+    best.force();
 }

@@ -61,6 +61,7 @@ pub(super) unsafe fn decode_codes<K: Kernel>(
     }
     let options = &decoder.options();
     let mut buffer = MaybeUninit::<[u8; ShortDecoder::LONGEST + SLACK]>::uninit();
+    debug_assert!(input.len() + SLACK <= size_of_val(&buffer));
     // SAFETY: the caller vouches for the CPU. The buffer has the room that decoding needs, and the
     // input is taken as text only if it is ASCII.
     unsafe {

@@ -150,6 +150,7 @@ pub(super) unsafe fn copy_lossy<V: Vector>(mut rest: &[u8], out: *mut u8) -> (us
                 out.add(written).cast::<[u8; 4]>().write(REPLACEMENT);
                 written += 3;
                 from = at + 1 + (trails >> at >> 1).trailing_ones() as usize;
+                debug_assert!(from + V::LANES <= padded.len());
                 V::load(padded.as_ptr().add(from)).store(out.add(written));
                 bad &= bad - 1;
             }
