@@ -39,7 +39,8 @@ fn assert_text(actual: Option<Cow<str>>, expected: Option<&str>, input: &[u8], b
     let context = (backend, input.escape_ascii().to_string());
     assert_eq!(actual.as_deref(), expected, "{context:?}");
     if let Some(Cow::Owned(text)) = &actual {
-        assert!(text.len() <= text.capacity(), "{context:?}");
+        let room = text.len()..8 * input.len() + 1024;
+        assert!(room.contains(&text.capacity()), "{context:?}");
     }
     let is_unchanged = expected.map(str::as_bytes) == Some(input);
     assert_eq!(
@@ -249,6 +250,23 @@ fn an_escaped_character_is_not_continued_across_literals() {
                 for backend in Backend::available() {
                     assert_eq!(FATAL.utf8(backend, input.as_bytes()), None, "{backend:?}");
                 }
+            }
+        }
+    }
+}
+
+#[test]
+fn one_or_two_escapes_in_any_place() {
+    let strict = ShortDecoder {
+        strict: true,
+        ..FATAL
+    };
+    for (before, after) in (0..36).flat_map(|it| (0..36).map(move |after| (it, after))) {
+        let once = format!("{}%41{}", ".".repeat(before), ".".repeat(after));
+        for input in [once.repeat(2), once] {
+            let (expected, input) = (input.replace("%41", "A"), input.as_bytes());
+            for backend in Backend::available() {
+                assert_text(strict.utf8(backend, input), Some(&expected), input, backend);
             }
         }
     }

@@ -17,7 +17,7 @@ const PACKAGES: [&str; 3] = [
 const EQUIVALENTS: &str = "fuzz/equivalent-mutants.toml";
 /// Arguments for the tests, and their limit in seconds of CPU, which does not depend on the load.
 /// Only what survives the quick tests meets those that try every split and alignment.
-const PASSES: [(&[&str], u32); 2] = [(&["--skip", "at_each_"], 2), (&[], 15)];
+const PASSES: [(&[&str], u32); 2] = [(&["--skip", "at_each_"], 8), (&[], 40)];
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
