@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 
 use unpercent_bytes::ByteSet;
-use unpercent_charset::{Charset, Decoder, Encoder, Errors, Literals, WINDOW, Wtf8, is_control};
+use unpercent_charset::{
+    Charset, Decoder, Encoder, ErrorKind, Errors, Literals, WINDOW, Wtf8, is_control,
+};
 
 const UTF_8: Decoder = Decoder::new(Charset::UTF_8);
 
@@ -207,4 +209,37 @@ fn a_code_before_a_nul_does_not_change_how_later_ones_read() {
     stream.push("%C6", &mut out).unwrap();
     stream.push_last("%FC", &mut out).unwrap();
     assert_eq!(out, "日");
+}
+
+#[test]
+fn a_lead_byte_at_the_end_does_not_change_how_later_pairs_read() {
+    for charset in [Charset::SHIFT_JIS, Charset::PYTHON_CP932] {
+        let decoder = Decoder::new(charset).errors(Errors::Replace);
+        assert_eq!(decoder.decode("%93").unwrap(), "\u{FFFD}");
+        assert_eq!(decoder.decode("%93%FA").unwrap(), "日");
+    }
+}
+
+#[test]
+fn each_replacement_is_counted_as_invalid_text() {
+    for charset in [Charset::UTF_8, Charset::SHIFT_JIS, Charset::ISO_2022_JP] {
+        let mut stream = Decoder::new(charset).errors(Errors::Replace).stream();
+        let mut out = String::new();
+        stream.push_last("%FFa%FFb%FFc%E3", &mut out).unwrap();
+        assert_eq!(out, "\u{FFFD}a\u{FFFD}b\u{FFFD}c\u{FFFD}");
+        let kinds = [ErrorKind::InvalidText, ErrorKind::InvalidInput];
+        assert_eq!(kinds.map(|it| stream.recovered(it)), [4, 0], "{charset}");
+    }
+}
+
+#[test]
+fn ascii_is_its_own_text_except_in_iso_2022_jp() {
+    let shifted = b"\x1B$BF|\x1B(B";
+    for charset in Charset::all() {
+        let has_shifts = charset == Charset::ISO_2022_JP;
+        assert_eq!(Decoder::new(charset).keeps_ascii(), !has_shifts);
+        assert_eq!(charset.decode(shifted).unwrap() == "日", has_shifts);
+    }
+    let text = Charset::UTF_8.decode("日".as_bytes());
+    assert!(matches!(text, Ok(Cow::Borrowed("日"))));
 }

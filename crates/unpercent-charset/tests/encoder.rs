@@ -69,3 +69,9 @@ fn requoting_is_idempotent_and_keeps_the_meaning() {
         }
     }
 }
+
+#[test]
+fn an_escape_is_encoded_again_unless_it_is_kept() {
+    let encoder = Encoder::new(Charset::LATIN_1);
+    assert_eq!(encoder.encode("é%41").unwrap(), "%E9%2541");
+}
